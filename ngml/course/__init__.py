@@ -1,0 +1,1 @@
+"""What is known about the course: its published figures and the table of test cases."""
