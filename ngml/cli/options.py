@@ -1,0 +1,21 @@
+"""The options that several commands share, as annotations: `def run(seed: Seed = 0)`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Data = Annotated[
+    Path | None,
+    typer.Option(
+        "--data",
+        metavar="DIR",
+        help="The folder with the course's data files.  [default: $NGML_DATA]",
+    ),
+]
+Offline = Annotated[bool, typer.Option("--offline", help="Download nothing.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
+Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write to.")]
+Seed = Annotated[
+    int, typer.Option("--seed", min=0, metavar="N", help="The same seed gives the same results.")
+]
