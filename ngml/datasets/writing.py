@@ -1,0 +1,40 @@
+"""Writing data in the course's own formats, whole or not at all."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+
+@contextmanager
+def atomically(target: Path) -> Iterator[Path]:
+    """Yield a path to write to, which becomes `target` only if the block ends well."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=target.parent, prefix=".partial-") as folder:
+        draft = Path(folder, target.name)
+        yield draft
+        draft.replace(target)
+
+
+def write(target: Path, variables: Mapping[str, Any]) -> None:
+    """Write `variables` in the format of the course file that `target` is named after."""
+    if target.suffix == ".mat":
+        from scipy.io import savemat
+
+        # Doubles, and vectors as columns: Octave's integer arithmetic would round and saturate.
+        doubles = {name: np.asarray(value, dtype=float) for name, value in variables.items()}
+        sparse = any(array.size > 2 * np.count_nonzero(array) for array in doubles.values())
+        savemat(target, doubles, oned_as="column", do_compression=sparse)
+    elif target.suffix == ".png":
+        from PIL import Image
+
+        Image.fromarray(variables["A"].astype(np.uint8)).save(target)
+    elif "text" in variables:
+        target.write_bytes(variables["text"].encode("latin-1"))
+    else:
+        rows = np.column_stack([variables["X"], variables["y"]])
+        lines = (",".join(np.format_float_positional(x, trim="-") for x in row) for row in rows)
+        target.write_text("\n".join(lines) + "\n", encoding="ascii")
