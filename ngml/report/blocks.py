@@ -1,0 +1,108 @@
+"""The parts of a report. Every string in them is plain text, never markup."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Heading:
+    """The start of a section."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Text:
+    """A paragraph."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A paragraph that the reader must not miss."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The outcome of a check, as a block or a table's cell. `ok` is None if nothing was checked."""
+
+    ok: bool | None
+    text: str
+
+    @property
+    def kind(self) -> str:
+        return {True: "pass", False: "fail", None: "open"}[self.ok]
+
+    def __str__(self) -> str:
+        mark = {True: "✓", False: "✗", None: "–"}[self.ok]
+        return f"{mark} {self.text}"
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of strings, numbers and verdicts. Columns of numbers are set flush right."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+    title: str = ""
+
+    def is_numeric(self, column: int) -> bool:
+        return all(isinstance(row[column], Real) for row in self.rows)
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A plot that is not drawn yet: `draw(ax)` is called only if someone wants to see it.
+
+    `name` is its file's, without ".png". `labels` name the axes; three make them 3-D. Labelled
+    artists get a legend, in which `legend` replaces their labels.
+    """
+
+    name: str
+    title: str
+    draw: Callable[[Any], object]
+    caption: str = ""
+    labels: Sequence[str] = ()
+    legend: Sequence[str] = ()
+
+
+Block = Heading | Text | Notice | Verdict | Table | Plot
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """An entry of the page's contents. `name` is short, and is its anchor."""
+
+    name: str
+    title: str
+    blocks: Sequence[Block]
+    verdict: Verdict | None = None
+
+
+@dataclass(frozen=True)
+class Page:
+    """A whole report: opening blocks, then any chapters with their contents list."""
+
+    title: str
+    blocks: Sequence[Block]
+    chapters: Sequence[Chapter] = ()
+
+    @property
+    def plots(self) -> list[Plot]:
+        blocks = [*self.blocks, *(block for chapter in self.chapters for block in chapter.blocks)]
+        return [block for block in blocks if isinstance(block, Plot)]
+
+
+def cell_text(cell: Any, digits: int = 4) -> str:
+    """Write a table's cell, with a float cut to `digits` significant digits."""
+    if isinstance(cell, Real) and not isinstance(cell, Integral):
+        number = float(cell)
+        return f"{number:.0f}" if 10**digits <= abs(number) < 1e12 else f"{number:.{digits}g}"
+    return str(cell)

@@ -1,0 +1,44 @@
+"""A page as one HTML file that needs nothing beside it."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from ngml import __version__
+from ngml.report.blocks import Block, Page, cell_text
+from ngml.report.drawing import HEIGHT, WIDTH, to_png
+from ngml.report.progress import track
+
+INDEX = "index.html"
+
+
+def page_files(page: Page) -> dict[str, bytes]:
+    """Return index.html, with every plot embedded, and each plot as a PNG file too."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    pictures = {plot.name: to_png(plot) for plot in track(page.plots, "Drawing")}
+    environment = Environment(
+        loader=PackageLoader("ngml.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(cell_text=cell_text, kind=_kind, runs=_runs)
+    html = environment.get_template("page.html").render(
+        page=page,
+        pictures={name: b64encode(png).decode() for name, png in pictures.items()},
+        width=WIDTH,
+        height=HEIGHT,
+        version=__version__,
+    )
+    return {INDEX: html.encode(), **{f"{name}.png": png for name, png in pictures.items()}}
+
+
+def _kind(block: object) -> str:
+    return type(block).__name__
+
+
+def _runs(blocks: Iterable[Block]) -> Sequence[tuple[str, list[Block]]]:
+    """Group neighbours of one kind, so that plots can stand side by side."""
+    return [(kind, list(run)) for kind, run in groupby(blocks, _kind)]

@@ -1,0 +1,39 @@
+"""Progress of long work: on standard error, only on a terminal, and gone when the work ends."""
+
+import sys
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+@contextmanager
+def progress(description: str, total: float | None = None) -> Iterator[Callable[..., None]]:
+    """Show a bar, and yield `advance(steps=1)`. Without a total, the bar only pulses."""
+    if not sys.stderr.isatty():
+        yield lambda steps=1: None
+        return
+
+    from rich import progress as bars
+    from rich.console import Console
+
+    with bars.Progress(
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        bars.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda steps=1: bar.advance(task, steps)
+
+
+def track(items: Collection[T], description: str) -> Iterator[T]:
+    """Yield the items, and show how many are done."""
+    with progress(description, len(items)) as advance:
+        for item in items:
+            yield item
+            advance()
