@@ -90,7 +90,7 @@ def _numbered_items(text: str) -> list[str]:
 
 
 def _checked(file: CourseFile, stored: dict[str, Any]) -> dict[str, Any]:
-    """Return the file's own variables, with vectors flat, once their shapes and values are right."""
+    """Return the variables, with vectors flat, once their shapes and values are right."""
     variables = {}
     sizes: dict[str, int] = {}
     for name, shape in file.shapes.items():
