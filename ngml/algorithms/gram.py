@@ -1,0 +1,97 @@
+"""The kernel matrix of a training set, as SMO uses it: never whole, and in bounded memory."""
+
+from typing import Protocol
+
+import numpy as np
+
+from ngml.algorithms.checks import Array, Indices, Matrix, as_dense, is_sparse
+from ngml.algorithms.compiled import compiled
+from ngml.algorithms.kernels import Gaussian, Kernel, Linear, Pairwise
+from ngml.algorithms.sparsity import count_nonzero, nonzero_entries
+
+CACHE_BYTES = 400_000_000
+
+
+class Gram(Protocol):
+    """The symmetric matrix K with K[i, j] = k(xᵢ, xⱼ)."""
+
+    def block(self, indices: Indices) -> Array:
+        """Return the rows and columns `indices` of K."""
+
+    def combine(self, indices: Indices, weights: Array) -> Array:
+        """Return weights @ K[indices]."""
+
+
+class LinearGram:
+    """K = XXᵀ, through X itself, so that no row of K is ever needed.
+
+    Dense examples are measured from their mean, `origin`. That moves only the SVM's bias, and
+    keeps the digits that a large offset would cancel.
+    """
+
+    def __init__(self, X: Matrix) -> None:
+        if not is_sparse(X) and X.size > 100_000 and count_nonzero(X.ravel("K")) < X.size / 10:
+            from scipy.sparse import csr_array
+
+            rows, columns, values = nonzero_entries(X)
+            X = csr_array((values, (rows, columns)), X.shape)
+        self.origin = np.zeros(X.shape[1]) if is_sparse(X) else X.mean(axis=0)
+        self.X = X if is_sparse(X) else np.subtract(X, self.origin, order="C")
+
+    def block(self, indices: Indices) -> Array:
+        examples = self.X[indices]
+        return Linear().matrix(examples, examples)
+
+    def combine(self, indices: Indices, weights: Array) -> Array:
+        return self.X @ (weights @ self.X[indices])
+
+
+class CachedGram:
+    """Rows of K are computed when first needed; the least recently used make room for them."""
+
+    def __init__(self, X: Matrix, kernel: Kernel) -> None:
+        X = as_dense(X)
+        self.X, self.kernel = X - X.mean(axis=0) if isinstance(kernel, Gaussian) else X, kernel
+        m = len(X)
+        capacity = min(m, max(1, CACHE_BYTES // (8 * m)))
+        self.rows = np.empty((capacity, m))  # memory is taken only as rows are written
+        self.slot_of = np.full(m, -1)
+        self.owner = np.full(capacity, -1)
+        self.last_use = np.zeros(capacity, np.int64)
+        self.clock = 0
+        self.batch = max(1, capacity // 4) if capacity < m else m
+
+    def block(self, indices: Indices) -> Array:
+        if isinstance(self.kernel, Pairwise) and len(self.rows) == len(self.X):
+            return self.rows[np.ix_(self._slots(indices), indices)]  # call it once for each pair
+        examples = self.X[indices]
+        return self.kernel.matrix(examples, examples)
+
+    def combine(self, indices: Indices, weights: Array) -> Array:
+        total = np.zeros(len(self.X))
+        for start in range(0, indices.size, self.batch):
+            part = slice(start, start + self.batch)
+            _add_rows(total, self.rows, self._slots(indices[part]), weights[part])
+        return total
+
+    def _slots(self, indices: Indices) -> Indices:
+        """Return where the rows `indices` lie in the cache, having computed the missing ones."""
+        self.clock += 1
+        slots = self.slot_of[indices]
+        self.last_use[slots[slots >= 0]] = self.clock
+        missing = indices[slots < 0]
+        if missing.size:
+            free = self.last_use.argsort(kind="stable")[: missing.size]
+            evicted = self.owner[free]
+            self.slot_of[evicted[evicted >= 0]] = -1
+            self.slot_of[missing], self.owner[free], self.last_use[free] = free, missing, self.clock
+            self.rows[free] = self.kernel.matrix(self.X[missing], self.X)
+        return self.slot_of[indices]
+
+
+@compiled(fuse=True)
+def _add_rows(total: Array, rows: Array, slots: Indices, weights: Array) -> None:
+    for k in range(slots.size):
+        row, weight = rows[slots[k]], weights[k]
+        for j in range(total.size):
+            total[j] += weight * row[j]

@@ -1,0 +1,40 @@
+"""The normal equation, solved so that the units of a feature do not matter."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ngml.algorithms.checks import Array, Matrix, as_data, as_dense
+
+_EPS = float(np.finfo(float).eps)
+
+
+def normalEqn(X: Matrix, y: ArrayLike) -> Array:
+    """Return the theta that minimises ‖Xθ − y‖, which solves XᵀXθ = Xᵀy (ex1).
+
+    X is (m, n+1), ones first, and may be SciPy sparse; y is (m,); theta is (n+1,). If many
+    thetas fit equally well, it is the shortest. Unlike `pinv(X'*X)`, this keeps a feature whose
+    scale is far below the others'.
+    """
+    X, y = as_data(X, y, sparse=True)
+    m, n = X.shape
+    # [X y] = QR leaves the same problem in at most n+1 rows. Blocks keep a sparse X sparse.
+    R, rows = np.empty((0, n + 1)), max(4096, 4 * n)
+    for first in range(0, m, rows):
+        block = np.column_stack([as_dense(X[first : first + rows]), y[first : first + rows]])
+        R = np.linalg.qr(np.vstack([R, block]), mode="r")
+
+    scale = np.abs(R[:, :n]).max(axis=0)  # the rank is judged on columns of equal size
+    scale[scale == 0] = 1.0
+    U, s, Vt = np.linalg.svd(R[:, :n] / scale)
+    noise = max(m, n) * _EPS
+    rank = np.count_nonzero(s > noise * s[0])
+    theta = (R[:, n] @ U[:, :rank] / s[:rank]) @ Vt[:rank] / scale
+    if rank == n:
+        return theta
+
+    # Remove what the data leave free. Rounding must not tie in a column that is independent.
+    free = Vt[rank:].T
+    free[np.abs(free).max(axis=1) < 16 * noise] = 0.0
+    free = free / scale[:, None]
+    free /= np.abs(free).max(axis=0)
+    return theta - free @ np.linalg.lstsq(free, theta, rcond=_EPS)[0]

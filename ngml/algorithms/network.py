@@ -1,0 +1,170 @@
+"""Neural networks of logistic units (ex3, ex4).
+
+A layer's matrix Theta is (units, inputs+1), bias first, and unrolls by columns. So the same
+numbers, read by rows, are its transpose W: the bias in W[0], and a layer is A @ W[1:] + W[0].
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ngml.algorithms.checks import (
+    Array,
+    Indices,
+    Matrix,
+    as_count,
+    as_labels,
+    as_matrix,
+    as_number,
+    as_vector,
+)
+from ngml.algorithms.cost import Cost
+from ngml.algorithms.numerical_gradient import gradient_error
+from ngml.algorithms.randomness import Seed, rand
+from ngml.algorithms.sigmoid import activate, cross_entropy
+
+INITIAL_RANGE = 0.12
+
+
+def nnCostFunction(
+    nn_params: ArrayLike,
+    input_layer_size: int,
+    hidden_layer_size: int,
+    num_labels: int,
+    X: Matrix,
+    y: ArrayLike,
+    lambda_: float,
+) -> tuple[float, Array]:
+    """Return the cost J of a network with one hidden layer, and its gradient (ex4).
+
+    With h = g([1, g([1, x] Theta1ᵀ)] Theta2ᵀ) and each label as a row Y of zeros with one 1,
+    J = Σ (−Y log h − (1−Y) log(1−h)) / m + λ/2m · (the sum of the squared non-bias weights).
+
+    nn_params and the gradient are Theta1 (hidden, input+1), then Theta2 (num_labels, hidden+1),
+    each unrolled by columns: `ravel(order="F")`. X is (m, input), without ones; y is (m,), with
+    labels from 1 to num_labels.
+    """
+    cost = network_cost(input_layer_size, hidden_layer_size, num_labels, X, y, lambda_)
+    return cost(as_vector("nn_params", nn_params, cost.size, "Theta1 and Theta2 unrolled"))
+
+
+def network_cost(
+    input_layer_size: int,
+    hidden_layer_size: int,
+    num_labels: int,
+    X: Matrix,
+    y: ArrayLike,
+    lambda_: float,
+) -> "NetworkCost":
+    """Return `nnCostFunction` as a function of nn_params alone."""
+    n = as_count("input_layer_size", input_layer_size)
+    hidden = as_count("hidden_layer_size", hidden_layer_size)
+    labels = as_count("num_labels", num_labels)
+    X = as_matrix("X", X, columns=n, why="input_layer_size columns (no ones)", sparse=True)
+    Y = as_labels("y", y, labels, X.shape[0])[:, None] == np.arange(1, labels + 1)
+    lambda_ = as_number("lambda_", lambda_, least=0)
+    return NetworkCost((n, hidden, labels), X, Y.astype(float), lambda_)
+
+
+class NetworkCost(Cost):
+    """The cost of a network whose layers have `sizes` units, for targets Y (m, sizes[-1])."""
+
+    def __init__(self, sizes: Sequence[int], X: Matrix, Y: Array, lambda_: float) -> None:
+        self.X, self.Y, self.lambda_ = X, Y, lambda_
+        self.shapes = [(inputs + 1, units) for inputs, units in pairwise(sizes)]
+        self.size = sum(rows * columns for rows, columns in self.shapes)
+
+    def layers(self, params: Array) -> list[Array]:
+        """Return each layer's W, as a view of `params`."""
+        layers, start = [], 0
+        for rows, columns in self.shapes:
+            layers.append(params[start : start + rows * columns].reshape(rows, columns))
+            start += rows * columns
+        return layers
+
+    def forward(self, theta: Array) -> Array:
+        return _layer(self.X, self.layers(theta)[0]).ravel()
+
+    def finish(self, z: Array, theta: Array) -> tuple[float, Array, Array]:
+        m = len(self.Y)
+        gradient = theta * (self.lambda_ / m)
+        weights, gradients = self.layers(theta), self.layers(gradient)
+        for G in gradients:
+            G[0] = 0.0  # biases have no penalty
+        penalty = float(gradient.dot(theta)) / 2
+
+        Z, activations = feed_forward(z.reshape(m, -1), weights[1:])
+        J, delta = cross_entropy(Z.ravel(), self.Y.ravel(), 1 / m)
+        delta = delta.reshape(Z.shape)
+        for A, W, G in zip(activations[::-1], weights[:0:-1], gradients[:0:-1], strict=True):
+            _add_gradient(G, A, delta)
+            delta = (delta @ W[1:].T) * A * (1 - A)
+        return J + penalty, delta.ravel(), gradient
+
+    def backward(self, by_z: Array) -> Array:
+        gradient = np.zeros(self.size)
+        _add_gradient(self.layers(gradient)[0], self.X, by_z.reshape(len(self.Y), -1))
+        return gradient
+
+
+def _layer(A: Matrix, W: Array) -> Array:
+    Z = A @ W[1:]
+    Z += W[0]
+    return Z
+
+
+def _add_gradient(G: Array, A: Matrix, delta: Array) -> None:
+    """Add [1, A]ᵀ·delta to G."""
+    G[0] += np.add.reduce(delta)
+    G[1:] += A.T @ delta
+
+
+def feed_forward(Z: Array, later_layers: Sequence[Array]) -> tuple[Array, list[Array]]:
+    """From the first layer's scores, return the last layer's and the activations in between."""
+    activations = []
+    for W in later_layers:
+        activations.append(activate(Z))
+        Z = _layer(activations[-1], W)
+    return Z, activations
+
+
+def predict(Theta1: ArrayLike, Theta2: ArrayLike, X: Matrix) -> Indices:
+    """Return p (m,): the label, from 1, of the most active output unit (ex3, ex4).
+
+    Theta1 is (hidden, n+1) and Theta2 (num_labels, hidden+1), biases first; X is (m, n), without
+    ones. Of equal outputs the first wins.
+    """
+    W1 = as_matrix("Theta1", Theta1).T
+    why = "a bias and one column per row of Theta1"
+    W2 = as_matrix("Theta2", Theta2, columns=W1.shape[1] + 1, why=why).T
+    why = "one column fewer than Theta1 (no ones)"
+    X = as_matrix("X", X, columns=len(W1) - 1, why=why, sparse=True)
+    # The last g keeps the order of the scores, but would round all large ones to 1.
+    return feed_forward(_layer(X, W1), [W2])[0].argmax(axis=1) + 1
+
+
+def randInitializeWeights(L_in: int, L_out: int, rng: Seed = None) -> Array:
+    """Return W (L_out, L_in+1), uniform on ±0.12, so that no two units start alike (ex4).
+
+    `rng` is a seed or a NumPy generator; a seed s gives what Octave does after rand("state", s).
+    """
+    uniform = rand(as_count("L_out", L_out), as_count("L_in", L_in) + 1, rng)
+    return uniform * (2 * INITIAL_RANGE) - INITIAL_RANGE
+
+
+def debugInitializeWeights(fan_out: int, fan_in: int) -> Array:
+    """Return W (fan_out, fan_in+1), filled by columns with sin(1)/10, sin(2)/10, … (ex4)."""
+    rows, columns = as_count("fan_out", fan_out), as_count("fan_in", fan_in, least=0) + 1
+    return (np.sin(np.arange(1.0, rows * columns + 1)) / 10).reshape(columns, rows).T
+
+
+def checkNNGradients(lambda_: float = 0) -> float:
+    """Return ‖numeric − analytic‖ / ‖numeric + analytic‖ for a small 3-5-3 network (ex4).
+
+    A right backpropagation gives less than 1e-9.
+    """
+    Theta1, Theta2 = debugInitializeWeights(5, 3), debugInitializeWeights(3, 5)
+    cost = network_cost(3, 5, 3, debugInitializeWeights(5, 2), [2, 3, 1, 2, 3], lambda_)
+    return gradient_error(cost, np.r_[Theta1.ravel("F"), Theta2.ravel("F")])

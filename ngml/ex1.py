@@ -1,0 +1,23 @@
+"""Exercise 1: linear regression."""
+
+from ngml.algorithms.features import featureNormalize
+from ngml.algorithms.least_squares import normalEqn
+from ngml.algorithms.linear import (
+    computeCost,
+    computeCostMulti,
+    gradientDescent,
+    gradientDescentMulti,
+    warmUpExercise,
+)
+from ngml.plots.regression import plotData
+
+__all__ = [
+    "computeCost",
+    "computeCostMulti",
+    "featureNormalize",
+    "gradientDescent",
+    "gradientDescentMulti",
+    "normalEqn",
+    "plotData",
+    "warmUpExercise",
+]

@@ -1,0 +1,20 @@
+"""Exercise 5: regularised linear regression, bias and variance."""
+
+from ngml.algorithms.curves import learningCurve, validationCurve
+from ngml.algorithms.features import featureNormalize, polyFeatures
+from ngml.algorithms.fmincg import fmincg
+from ngml.algorithms.linear import linearRegCostFunction, trainLinearReg
+from ngml.algorithms.options import optimset
+from ngml.plots.regression import plotFit
+
+__all__ = [
+    "featureNormalize",
+    "fmincg",
+    "learningCurve",
+    "linearRegCostFunction",
+    "optimset",
+    "plotFit",
+    "polyFeatures",
+    "trainLinearReg",
+    "validationCurve",
+]

@@ -1,0 +1,23 @@
+"""Exercise 7: k-means and principal component analysis."""
+
+from ngml.algorithms.features import featureNormalize
+from ngml.algorithms.kmeans import computeCentroids, findClosestCentroids, kMeansInitCentroids
+from ngml.algorithms.pca import pca, projectData, recoverData
+from ngml.plots.clusters import drawLine, plotDataPoints, plotProgresskMeans
+from ngml.plots.images import displayData
+from ngml.plots.progress import runkMeans
+
+__all__ = [
+    "computeCentroids",
+    "displayData",
+    "drawLine",
+    "featureNormalize",
+    "findClosestCentroids",
+    "kMeansInitCentroids",
+    "pca",
+    "plotDataPoints",
+    "plotProgresskMeans",
+    "projectData",
+    "recoverData",
+    "runkMeans",
+]
