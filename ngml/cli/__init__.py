@@ -4,6 +4,8 @@ To add a command, put its name in `COMMANDS`: `ngml/cli/NAME.py` defines the fun
 That module imports its feature inside the function, so that `ngml --help` stays quick.
 """
 
+import io
+import sys
 from collections.abc import Callable
 from functools import wraps
 from importlib import import_module
@@ -14,7 +16,7 @@ import typer
 from ngml import __version__
 from ngml.errors import NgmlError
 
-COMMANDS = ()
+COMMANDS = ("run",)
 
 app = typer.Typer(
     add_completion=False,
@@ -76,4 +78,6 @@ for _name in COMMANDS:
 
 def main() -> None:
     """Run the command line. Exit status: 0 success, 1 a check failed, 2 bad input."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every encoding has θ and λ
     app(prog_name="ngml")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ngml.algorithms.checks import as_count, as_matrix
+from ngml.algorithms.checks import as_array, as_count, as_matrix
 from ngml.errors import InputError
 from ngml.plots.canvas import axes
 
@@ -22,10 +22,10 @@ def displayData(X: ArrayLike, example_width: int | None = None, *, ax: Axes | No
     X is (m, n), or (n,) for one picture. A row holds its picture column by column, and is scaled
     by its largest magnitude. Tiles are square unless `example_width` says otherwise.
     """
-    X = as_matrix("X", [X] if np.ndim(X) == 1 else X)  # type: ignore[arg-type]
+    X = as_matrix("X", X, rows=1 if as_array("X", X).ndim == 1 else None)
     m, n = X.shape
     width = round(n**0.5) if example_width is None else as_count("example_width", example_width)
-    if width == 0 or n % width:
+    if n % width:
         raise InputError(
             f"example_width: expected a divisor of the {n} pixels in a row of X; got {width}"
         )

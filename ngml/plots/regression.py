@@ -8,7 +8,6 @@ import numpy as np
 
 from ngml.algorithms.checks import as_count, as_number, as_vector
 from ngml.algorithms.features import polyFeatures
-from ngml.errors import InputError
 from ngml.plots.canvas import BLUE, RED, axes
 
 if TYPE_CHECKING:
@@ -40,9 +39,8 @@ def plotFit(
     mu and sigma are (p,), from `featureNormalize`; theta is (p+1,). The curve runs a little past
     min_x and max_x, to show what the fit does outside the data.
     """
-    low, high, p = as_number("min_x", min_x), as_number("max_x", max_x), as_count("p", p)
-    if low > high:
-        raise InputError(f"min_x: expected at most max_x, which is {high:g}; got {low:g}")
+    low, p = as_number("min_x", min_x), as_count("p", p)
+    high = as_number("max_x", max_x, least=low)
     mu = as_vector("mu", mu, p, why="one for each power")
     sigma = as_vector("sigma", sigma, p, why="one for each power")
     theta = as_vector("theta", theta, p + 1, why="the intercept, and one for each power")

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
+
+_NUMBER = re.compile(r"[-+]?(\d[\d,.]*(e[-+]?\d+)?|inf|nan)[%×]?")
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class Table:
     title: str = ""
 
     def is_numeric(self, column: int) -> bool:
-        return all(isinstance(row[column], Real) for row in self.rows)
+        return all(_NUMBER.fullmatch(cell_text(row[column])) for row in self.rows)
 
 
 @dataclass(frozen=True)

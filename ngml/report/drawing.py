@@ -46,7 +46,7 @@ def open_windows(plots: Iterable[Plot]) -> None:
     """Show each plot in a window, and wait until all are closed."""
     import matplotlib.pyplot as plt
 
-    with _style():
+    with _style(), plt.rc_context({"figure.max_open_warning": 0}):
         for plot in plots:
             _fill(plt.figure(plot.name), plot)
         plt.show()
@@ -63,7 +63,6 @@ def _style() -> AbstractContextManager[None]:
         "axes.spines.right": False,
         "axes.spines.top": False,
         "figure.figsize": (WIDTH / DPI, HEIGHT / DPI),
-        "figure.max_open_warning": 0,
         "font.size": 9.5,
         "lines.linewidth": 1.8,
         "text.color": INK,

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from ngml.datasets.writing import atomically
 from ngml.errors import InputError
 
 
@@ -40,7 +41,6 @@ class OutputFolder:
         self.check(*files)
         earlier = self._own_files()
         entries = [_entry(name, content) for name, content in files.items()]
-        self.path.mkdir(parents=True, exist_ok=True)
         # Both generations are listed meanwhile, so an interrupted run leaves no file disowned.
         self._record([*earlier.values(), *entries])
         for name, content in files.items():
@@ -71,10 +71,5 @@ def _entry(name: str, content: bytes) -> str:
 
 
 def _replace(path: Path, content: bytes) -> None:
-    """Write the whole file or none of it."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with atomically(path) as draft:
+        draft.write_bytes(content)

@@ -25,7 +25,9 @@ def progress(description: str, total: float | None = None) -> Iterator[Callable[
         bars.TimeElapsedColumn(),
         console=Console(stderr=True),
         transient=True,
+        refresh_per_second=4,
         redirect_stdout=False,
+        redirect_stderr=False,  # a download's own bar would come out as many lines
     ) as bar:
         task = bar.add_task(description, total=total)
         yield lambda steps=1: bar.advance(task, steps)

@@ -1,0 +1,74 @@
+"""`ngml run`: the exercise scripts."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ngml.cli.options import Data, Json, Offline, Out, Seed
+from ngml.errors import InputError
+
+
+def run(
+    scripts: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="SCRIPT...",
+            help="all, or any of ex1, ex1_multi, ex2, ex2_reg, ex3, ex3_nn, ex4, ex5, ex6, "
+            "ex6_spam, ex7, ex7_pca, ex8, ex8_cofi.",
+        ),
+    ],
+    out: Out = Path("ngml-report"),
+    show: Annotated[bool, typer.Option("--show", help="Also open the plots in windows.")] = False,
+    no_plots: Annotated[
+        bool, typer.Option("--no-plots", help="Only compute: draw nothing and write no file.")
+    ] = False,
+    json: Json = False,
+    seed: Seed = 0,
+    data: Data = None,
+    offline: Offline = False,
+) -> None:
+    """Run exercise scripts and write a report with their plots.
+
+    Each figure is set beside its published value. The exit status is 1 if one differs.
+
+    \b
+    Examples:
+      ngml run all
+      ngml run ex1 ex2_reg --out lesson
+      ngml run ex4 --seed 7 --no-plots --json
+    """
+    from ngml import datasets
+    from ngml.exercises import results, run_script, select
+    from ngml.report import drawing, terminal
+    from ngml.report.blocks import Text
+    from ngml.report.folder import OutputFolder
+    from ngml.report.jsontext import to_json
+    from ngml.report.page import INDEX, page_files
+    from ngml.report.progress import track
+
+    names = select(scripts)
+    folder = OutputFolder(out, "run")
+    if show and no_plots:
+        raise InputError("--show has nothing to show with --no-plots. Leave one out.")
+    if show:
+        drawing.require_display()
+    if not no_plots:
+        folder.check(INDEX)
+    datasets.configure(data=data, offline=offline)
+
+    reports = [run_script(name, seed=seed) for name in track(names, "Running")]
+    page = results.as_page(reports, seed)
+    if not json:
+        terminal.show(*results.as_blocks(reports))
+    if not no_plots:
+        folder.write(page_files(page))
+    if json:
+        written = None if no_plots else out / INDEX
+        typer.echo(to_json({"scripts": results.as_json(reports), "seed": seed, "report": written}))
+    elif not no_plots:
+        terminal.show(Text(f"The report, with {len(page.plots)} plots: {out / INDEX}"))
+    if show:
+        drawing.open_windows(page.plots)
+    if results.missed(reports):
+        raise typer.Exit(1)

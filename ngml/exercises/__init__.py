@@ -1,0 +1,42 @@
+"""The course's 14 scripts. `run_script("ex2")` runs one and returns its report.
+
+Each script is a module with a `TITLE` and `run(ex, report, rng)`. It reaches the course's functions
+only through the namespace `ex`, so it runs on anyone's implementation of them.
+"""
+
+from collections.abc import Iterable
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from ngml.course.published import PUBLISHED
+from ngml.errors import InputError
+from ngml.exercises.record import Report
+
+SCRIPTS = tuple(PUBLISHED)
+
+
+def select(names: Iterable[str]) -> list[str]:
+    """Return the scripts meant by these names, once each. "all" is all; "ex1.m" is ex1."""
+    chosen: list[str] = []
+    for given in names:
+        name = given.lower().removesuffix(".m")
+        chosen += SCRIPTS if name == "all" else [_known(name)]
+    return list(dict.fromkeys(chosen))
+
+
+def run_script(name: str, *, seed: int = 0, functions: Any = None) -> Report:
+    """Run a script, drawing nothing yet. `functions` stands in for its module `ngml.exN`."""
+    script = import_module(f"ngml.exercises.{_known(name)}")
+    if functions is None:
+        functions = import_module(f"ngml.{name.partition('_')[0]}")
+    report = Report(name, script.TITLE)
+    script.run(functions, report, np.random.default_rng(seed))
+    return report
+
+
+def _known(name: str) -> str:
+    if name not in SCRIPTS:
+        raise InputError(f"there is no script {name!r}. Choose from {', '.join(SCRIPTS)} or all.")
+    return name

@@ -1,0 +1,121 @@
+"""What a script writes down as it runs: text, figures, tables and plots."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ngml import datasets
+from ngml.course.published import PUBLISHED, Published
+from ngml.report.blocks import Block, Heading, Plot, Table, Text, Verdict, cell_text
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A computed value beside the published one. On practice data, `ok` is None."""
+
+    name: str
+    value: Any
+    published: Published
+    ok: bool | None
+
+    @property
+    def expected(self) -> Any:
+        return None if self.ok is None else self.published.value
+
+    @property
+    def text(self) -> str:
+        """The value, with two digits more than were published."""
+        runs = re.findall(r"[1-9][\d.]*", self.published.text)
+        digits = 2 + max((len(run.replace(".", "")) for run in runs), default=1)
+        return ", ".join(cell_text(item, digits) for item in np.ravel(self.value).tolist())
+
+
+def figure_table(figures: Sequence[Figure]) -> Table:
+    """Set each figure beside its published value, if that applies, with a verdict."""
+    if any(figure.ok is None for figure in figures):
+        rows = [(figure.published.title, figure.text) for figure in figures]
+        return Table(("Figure", "On practice data"), rows)
+    return Table(
+        ("Figure", "Computed", "Published", "Verdict"),
+        [
+            (
+                f.published.title,
+                f.text,
+                f.published.text,
+                Verdict(f.ok, "match" if f.ok else "miss"),
+            )
+            for f in figures
+        ],
+    )
+
+
+@dataclass
+class Report:
+    """One run of one script. `origins` says where each of its data files came from."""
+
+    name: str
+    title: str
+    origins: dict[str, str] = field(default_factory=dict)
+    tables: list[Table] = field(default_factory=list)
+    _values: dict[str, Any] = field(default_factory=dict, repr=False)
+    _entries: list[Block | tuple[str, ...]] = field(default_factory=list, repr=False)
+
+    def load(self, name: str) -> datasets.Dataset:
+        """Load a data file of the course, or else practice data, and note which it was."""
+        dataset = datasets.load(name, practice=True)
+        self.origins[name] = dataset.origin
+        return dataset
+
+    def section(self, title: str, text: str) -> None:
+        """Start a section with a paragraph."""
+        self._entries += [Heading(title), Text(text)]
+
+    def check(self, **values: Any) -> None:
+        """Record figures under their keys in `PUBLISHED`."""
+        self._values |= {key: np.squeeze(value).tolist() for key, value in values.items()}
+        self._entries.append(tuple(values))
+
+    def table(self, title: str, columns: Sequence[str], rows: Any) -> None:
+        """Record a small table."""
+        self.tables.append(Table(columns, list(rows), title))
+        self._entries.append(self.tables[-1])
+
+    def plot(
+        self,
+        name: str,
+        title: str,
+        draw: Callable[..., object],
+        caption: str,
+        labels: Sequence[str] = (),
+        legend: Sequence[str] = (),
+    ) -> None:
+        """Record a `Plot`. `draw(ax=…)` runs later or never, so it must use no random numbers."""
+        plot = Plot(f"{self.name}-{name}", title, lambda ax: draw(ax=ax), caption, labels, legend)
+        self._entries.append(plot)
+
+    @property
+    def data(self) -> str:
+        """Either "course" or, if any file was made up, "practice"."""
+        return "practice" if "practice" in self.origins.values() else "course"
+
+    @property
+    def figures(self) -> dict[str, Figure]:
+        """The recorded figures by key, each with its verdict."""
+        figures = {}
+        for key, value in self._values.items():
+            published = PUBLISHED[self.name][key]
+            ok = published.accepts(value) if self.data == "course" else None
+            figures[key] = Figure(key, value, published, ok)
+        return figures
+
+    @property
+    def blocks(self) -> list[Block]:
+        """Everything recorded, in order."""
+        figures = self.figures
+        return [
+            figure_table([figures[key] for key in entry]) if isinstance(entry, tuple) else entry
+            for entry in self._entries
+        ]

@@ -1,0 +1,91 @@
+"""The reports of one run, arranged for the terminal, as JSON and as a page."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ngml.exercises.record import Report, figure_table
+from ngml.report.blocks import Block, Chapter, Heading, Notice, Page, Text, Verdict
+
+
+def missed(reports: Sequence[Report]) -> list[str]:
+    """Name the scripts in which a figure differs from the published one."""
+    return [report.name for report in reports if False in _verdicts([report])]
+
+
+def as_json(reports: Sequence[Report]) -> list[dict[str, Any]]:
+    """Return an entry for each script."""
+    return [
+        {
+            "name": report.name,
+            "data": report.data,
+            "files": report.origins,
+            "figures": [
+                {"name": f.name, "value": f.value, "expected": f.expected, "ok": f.ok}
+                for f in report.figures.values()
+            ],
+        }
+        for report in reports
+    ]
+
+
+def as_blocks(reports: Sequence[Report]) -> list[Block]:
+    """Return each script's figures and tables, without its text and plots; then the summary."""
+    blocks: list[Block] = []
+    for report in reports:
+        blocks += [Heading(f"{report.name}: {report.title}"), *_data_notes(report)]
+        blocks += [figure_table(list(report.figures.values())), *report.tables]
+    return [*blocks, Heading("Summary"), *_summary(reports)]
+
+
+def as_page(reports: Sequence[Report], seed: int) -> Page:
+    """Return the page, with a chapter for each script."""
+    opening = Text(
+        "The programming exercises of Andrew Ng's Machine Learning course, worked in Python. "
+        f"Every result and plot below was computed in this run, with seed {seed}."
+    )
+    chapters = [
+        Chapter(report.name, report.title, [*_data_notes(report), *report.blocks], _score(report))
+        for report in reports
+    ]
+    return Page("Machine Learning: the exercises", [opening, *_summary(reports)], chapters)
+
+
+def _verdicts(reports: Sequence[Report]) -> list[bool]:
+    return [f.ok for report in reports for f in report.figures.values() if f.ok is not None]
+
+
+def _score(report: Report) -> Verdict:
+    if verdicts := _verdicts([report]):
+        return Verdict(all(verdicts), f"{sum(verdicts)} of {len(verdicts)}")
+    return Verdict(None, "practice data")
+
+
+def _summary(reports: Sequence[Report]) -> list[Block]:
+    blocks: list[Block] = []
+    if verdicts := _verdicts(reports):
+        text = f"{sum(verdicts)} of {len(verdicts)} figures match the published ones."
+        if misses := missed(reports):
+            text += f" Misses are in {', '.join(misses)}."
+        blocks.append(Verdict(not misses, text))
+    if practice := [report.name for report in reports if report.data == "practice"]:
+        blocks.append(
+            Notice(
+                f"Run on practice data, and so compared with nothing: {', '.join(practice)}. "
+                "`ngml data` fetches the course's files; `--data DIR` names your own copy."
+            )
+        )
+    return blocks
+
+
+def _data_notes(report: Report) -> list[Block]:
+    origins = report.origins.items()
+    if made_up := [name for name, origin in origins if origin == "practice"]:
+        return [
+            Notice(
+                f"Practice data: a made-up stand-in replaces the course's {', '.join(made_up)}, "
+                "so no published figure applies."
+            )
+        ]
+    if "rebuilt" in report.origins.values():
+        return [Text("The digits are the course's, rebuilt from MNIST.")]
+    return []
