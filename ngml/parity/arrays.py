@@ -1,0 +1,92 @@
+"""Comparing two arrays of numbers, and saying where they differ."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ngml.parity.alignment import align
+from ngml.parity.rules import Comparison, Rule, mismatch
+
+Locate = Callable[[int], tuple[Any, ...]]  # a place in row-major order → an index to show
+
+
+def compare_arrays(actual: np.ndarray, expected: np.ndarray, rule: Rule) -> Comparison:
+    """Compare shapes, then values."""
+    if not _shapes_match(actual.shape, expected.shape):
+        return _shape_mismatch(actual, expected)
+    shape = actual.shape
+    actual, expected = _floats(actual), _floats(expected).reshape(shape)
+    if actual.size and (rule.up_to_sign or rule.up_to_order):
+        actual = align(actual, expected, rule)
+    return _compare_values(actual, expected, rule, lambda place: np.unravel_index(place, shape))
+
+
+def compare_sparse(actual: Any, expected: Any, rule: Rule) -> Comparison:
+    """Compare two sparse arrays at the places where either is not zero."""
+    if rule.up_to_sign or rule.up_to_order or actual.ndim != 2:
+        return compare_arrays(actual.toarray(), expected.toarray(), rule)
+    if actual.shape != expected.shape:
+        return _shape_mismatch(actual, expected)
+    actual, expected = actual.tocsr(), expected.tocsr()
+    rows, columns = ((actual != 0) + (expected != 0)).sorted_indices().nonzero()
+    if not rows.size:
+        return Comparison(True)
+    got, due = (_floats(np.asarray(side[rows, columns]).ravel()) for side in (actual, expected))
+    return _compare_values(got, due, rule, lambda place: (rows[place], columns[place]))
+
+
+def _shapes_match(actual: tuple[int, ...], expected: tuple[int, ...]) -> bool:
+    while len(actual) > max(len(expected), 2) and actual[-1] == 1:
+        actual = actual[:-1]  # Octave drops trailing dimensions of 1
+    if actual in ((), (1,), (1, 1)):
+        return expected in ((), (1,), (1, 1))
+    if len(actual) == 1:
+        return expected in (actual, (*actual, 1), (1, *actual)) or (*actual, 0) == expected == (
+            0,
+            0,
+        )
+    return actual == expected
+
+
+def _shape_mismatch(actual: Any, expected: Any) -> Comparison:
+    due, got = (f"shape {side.shape}" if side.shape else "a scalar" for side in (expected, actual))
+    return mismatch(f"expected {due}; got {got}")
+
+
+def _floats(array: np.ndarray) -> np.ndarray:
+    """Integers would wrap round when subtracted."""
+    return array.astype(complex if array.dtype.kind == "c" else float, copy=False)
+
+
+def _compare_values(
+    actual: np.ndarray, expected: np.ndarray, rule: Rule, locate: Locate
+) -> Comparison:
+    got, due = actual.ravel(), expected.ravel()
+    with np.errstate(all="ignore"):
+        finite = np.isfinite(got) & np.isfinite(due)
+        same = (got == due) | (np.isnan(got) & np.isnan(due))
+        absolute = np.where(same, 0.0, np.where(finite, np.abs(got - due), np.inf))
+        magnitude = np.where(np.isfinite(due), np.abs(due), 0.0)
+        scale = magnitude if rule.elementwise else magnitude.max(initial=0.0)
+        relative = absolute / np.where(scale > 0, scale, 1.0)
+        wrong = ~same & (~finite | (absolute > rule.atol + rule.rtol * scale))
+    error = float(relative.max(initial=0.0))
+    if not wrong.any():
+        return Comparison(True, error)
+
+    def describe(place: int) -> str:
+        index = f"at [{', '.join(map(str, locate(place)))}] " if actual.ndim else ""
+        return (
+            f"{index}expected {due[place].item()!r}, got {got[place].item()!r} "
+            f"(absolute error {absolute[place]:.3g}, relative error {relative[place]:.3g})"
+        )
+
+    message = describe(int(np.where(wrong, relative, -1.0).argmax()))
+    if got.size > 1:
+        message = f"{wrong.sum()} of {got.size} elements differ; the worst is {message}"
+    if rule.history and actual.ndim:
+        first = int(wrong.argmax())
+        step = locate(first)[-1 if actual.shape[0] == 1 else 0]
+        message = f"first diverges at step {step}: {describe(first)}; {message}"
+    return Comparison(False, error, f"{message}; allowed: rtol={rule.rtol:g}, atol={rule.atol:g}")

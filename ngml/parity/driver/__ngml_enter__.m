@@ -1,0 +1,30 @@
+function __ngml_enter__(view, work)
+  % Make view.folders the only user folders on the path, and work the current folder.
+  % Nothing is redone while the view's key stays the same; an empty key always starts afresh.
+  mlock();
+  persistent library = ostrsplit(path(), pathsep());
+  persistent key = "";
+  persistent entered = path();
+
+  moved = ! strcmp(pwd(), work);
+  if moved
+    cd(work);
+  end
+  if ! moved && ! isempty(key) && strcmp(view.key, key) && strcmp(path(), entered)
+    return
+  end
+
+  % Built-in functions only: the folders being left may hide any of the library's files.
+  for folder = regexp(path(), ["[^" pathsep() "]+"], "match")
+    if ! any(strcmp(folder{1}, library))
+      rmpath(folder{1});
+    end
+  end
+  if ! isempty(view.folders)
+    addpath(view.folders{:});
+  end
+  clear("-functions");  % a function once called stays cached, whatever the path says
+  clear("-global");
+  key = view.key;
+  entered = path();
+end

@@ -1,0 +1,3 @@
+function varargout = input(varargin)
+  error("ngml:interactive", "input waits for a person, and this Octave runs unattended");
+end

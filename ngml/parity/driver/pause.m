@@ -1,0 +1,3 @@
+function pause(varargin)
+  % Nobody is watching, so go straight on.
+end

@@ -1,0 +1,40 @@
+"""What can go wrong on Octave's side."""
+
+from ngml.errors import NgmlError
+
+
+class OctaveNotFoundError(NgmlError):
+    """Octave is not installed, or does not start."""
+
+
+class OctaveError(NgmlError):
+    """A call failed. `file` and `line` say where, if Octave knows; `identifier` is its error id."""
+
+    def __init__(
+        self, message: str, file: str | None = None, line: int | None = None, identifier: str = ""
+    ) -> None:
+        super().__init__(message)
+        self.message = message
+        self.file = file
+        self.line = line
+        self.identifier = identifier
+
+    def __str__(self) -> str:
+        return f"{self.message} ({self.file}, line {self.line})" if self.file else self.message
+
+
+class OctaveStoppedError(OctaveError):
+    """A call cost Octave its life. The next call starts a new one.
+
+    `index` is that call's place in its batch, from 0, or None if no call was running.
+    """
+
+    index: int | None = None
+
+
+class OctaveTimeoutError(OctaveStoppedError):
+    """A call ran past its time limit."""
+
+
+class OctaveCrashError(OctaveStoppedError):
+    """Octave crashed, or the code called `exit`."""
