@@ -9,7 +9,7 @@ _MOST_PAIRED = 2000  # rows; optimal pairing takes cubic time
 
 def align(actual: np.ndarray, expected: np.ndarray, rule: Rule) -> np.ndarray:
     """Return `actual` with the signs and the order that bring it closest to `expected`."""
-    is_vector = actual.ndim < 2 or (rule.up_to_order and actual.shape[0] == 1)
+    is_vector = actual.ndim < 2 or (actual.shape[0] == 1 and not rule.up_to_sign)
     rows = actual.size if is_vector else actual.shape[0]
     got, due = actual.reshape(rows, -1), expected.reshape(rows, -1)
     if rule.up_to_sign:

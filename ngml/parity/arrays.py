@@ -16,9 +16,9 @@ def compare_arrays(actual: np.ndarray, expected: np.ndarray, rule: Rule) -> Comp
     if not _shapes_match(actual.shape, expected.shape):
         return _shape_mismatch(actual, expected)
     shape = actual.shape
-    actual, expected = _floats(actual), _floats(expected).reshape(shape)
+    expected = expected.reshape(shape)
     if actual.size and (rule.up_to_sign or rule.up_to_order):
-        actual = align(actual, expected, rule)
+        actual = align(_floats(actual), _floats(expected), rule)
     return _compare_values(actual, expected, rule, lambda place: np.unravel_index(place, shape))
 
 
@@ -32,7 +32,7 @@ def compare_sparse(actual: Any, expected: Any, rule: Rule) -> Comparison:
     rows, columns = ((actual != 0) + (expected != 0)).sorted_indices().nonzero()
     if not rows.size:
         return Comparison(True)
-    got, due = (_floats(np.asarray(side[rows, columns]).ravel()) for side in (actual, expected))
+    got, due = (np.asarray(side[rows, columns]).ravel() for side in (actual, expected))
     return _compare_values(got, due, rule, lambda place: (rows[place], columns[place]))
 
 
@@ -59,14 +59,23 @@ def _floats(array: np.ndarray) -> np.ndarray:
     return array.astype(complex if array.dtype.kind == "c" else float, copy=False)
 
 
+def _identical(got: np.ndarray, due: np.ndarray) -> np.ndarray:
+    return (got == due) | (np.isnan(got) & np.isnan(due))
+
+
 def _compare_values(
     actual: np.ndarray, expected: np.ndarray, rule: Rule, locate: Locate
 ) -> Comparison:
-    got, due = actual.ravel(), expected.ravel()
+    got, due = _floats(actual).ravel(), _floats(expected).ravel()
     with np.errstate(all="ignore"):
         finite = np.isfinite(got) & np.isfinite(due)
-        same = (got == due) | (np.isnan(got) & np.isnan(due))
+        same = _identical(got.real, due.real)
+        if np.iscomplexobj(got) or np.iscomplexobj(due):
+            same &= _identical(got.imag, due.imag)
         absolute = np.where(same, 0.0, np.where(finite, np.abs(got - due), np.inf))
+        if actual.dtype.kind in "iu" and expected.dtype.kind in "iu":
+            same = (actual == expected).ravel()  # past 2**53, two integers can share a float
+            absolute = np.maximum(absolute, ~same)
         magnitude = np.where(np.isfinite(due), np.abs(due), 0.0)
         scale = magnitude if rule.elementwise else magnitude.max(initial=0.0)
         relative = absolute / np.where(scale > 0, scale, 1.0)

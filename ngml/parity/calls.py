@@ -92,5 +92,5 @@ def _error(failure: dict[str, Any], folders: Sequence[Path]) -> OctaveError:
         if file and line > 0 and Path(file).parent != DRIVER
     ]
     own = [frame for frame in frames if any(map(Path(frame[0]).is_relative_to, folders))]
-    file, line = (own or frames or [(None, None)])[0]
+    file, line = (own or frames)[0] if frames else (None, None)
     return OctaveError(message, file, line, identifier)

@@ -55,6 +55,9 @@ def start_oct2py(home: Path) -> Any:
             def _get_temp_dir(self) -> str:
                 return str(home)  # the original's stays until Python exits
 
+            def _cleanup(self) -> None:
+                pass  # the original deletes any octave-workspace in the user's own folder
+
         # octave_kernel writes the working directory into code, and would run the .m files there.
         with (
             contextlib.chdir(home / "work"),

@@ -22,7 +22,7 @@ from typing import Any
 from ngml.parity.errors import OctaveCrashError, OctaveStoppedError, OctaveTimeoutError
 from ngml.parity.launch import start_oct2py
 
-# The driver prints the number of each call as it begins, and 0 after the last.
+# The driver prints the number of each call as it begins, and 0 after the last call.
 _MARK = re.compile("\x1engml (\\d+|done)\x1f")
 _COMMAND = 'try, {}; catch, disp(lasterr()); end, printf("\\036ngml done\\037\\n"); fflush(1);'
 _PROMPT = re.compile("PEXPECT_PROMPT.")
@@ -44,6 +44,7 @@ class Process:
             (self._home / "work").mkdir()
             session = start_oct2py(self._home)
             self._cleanup.callback(_kill, session)
+            atexit.unregister(session._engine.repl.terminate)  # slower, and spares the children
             self._terminal = session._engine.repl.child
             self.pid: int = self._terminal.pid
             self._run('addpath(getenv("NGML_DRIVER")); __ngml_start__()', [], _HOUSEKEEPING)
@@ -141,5 +142,4 @@ def _kill(session: Any) -> None:
             os.killpg(repl.child.pid, signal.SIGKILL)  # it leads a process group of its own
         repl.child.ptyproc.delayafterclose = 0
     repl.child.wait()
-    atexit.unregister(repl.terminate)
     session.exit()

@@ -16,7 +16,7 @@ from ngml.parity.writer import HEADER
 
 # A byte before floats says how they are stored: large arrays of whole numbers are narrowed.
 _STORAGE = ("<u1", "<u2", "<u4", "<i1", "<i2", "<i4", "<f4", "<f8", "<u8", "<i8")
-_DTYPES = {
+_DTYPES: dict[str, np.dtype] = {
     "": np.dtype("f8"),
     "complex": np.dtype("c16"),
     "float": np.dtype("f4"),

@@ -159,7 +159,9 @@ class Folder:
         stamps = [
             (entry.name, entry.stat().st_mtime_ns, entry.stat().st_size)
             for path in self.paths
-            for entry in os.scandir(path)
+            for folder in (path, path / "private")
+            if folder.is_dir()
+            for entry in os.scandir(folder)
             if entry.name.endswith(".m") and entry.is_file()
         ]
         return str(hash((self.paths, *self.env.items(), *stamps)))
