@@ -1,16 +1,15 @@
 """Checked downloads from the pinned public copies of the course's files."""
 
 import hashlib
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ngml.datasets.catalog import CourseFile
 from ngml.datasets.writing import atomically
 from ngml.installation import bundled
+from ngml.report.progress import progress
 
 _HOST = "https://raw.githubusercontent.com"
 SOURCES = (
@@ -79,22 +78,25 @@ def _fetch(url: str, target: Path) -> Path:
     from pooch import HTTPDownloader
 
     due = registry()[target.name]
-    with atomically(target) as draft, _progress_bar(target.name) as bar:
-        HTTPDownloader(progressbar=bar, chunk_size=2**16, timeout=TIMEOUT)(url, draft, None)
+    with atomically(target) as draft, progress(f"Downloading {target.name}", 1) as advance:
+        HTTPDownloader(_Bar(advance), chunk_size=2**16, timeout=TIMEOUT)(url, draft, None)
         got = checksum(draft.read_bytes(), due.split(":")[0])
         if got != due:
             raise DownloadError(f"the checksum was {got}, not {due}")
     return target
 
 
-@contextmanager
-def _progress_bar(title: str) -> Iterator[Any]:
-    """Yield a bar for pooch to fill on a terminal's standard error, and False elsewhere."""
-    if not sys.stderr.isatty():
-        yield False
-        return
-    from tqdm import tqdm
+@dataclass
+class _Bar:
+    """Our progress bar, with the methods that pooch calls. Pooch sets `total`, in bytes."""
 
-    # A bar is false while its total is 0, and pooch ignores a false one; it sets the real total.
-    with tqdm(desc=title, total=1, unit="B", unit_scale=True, leave=False) as bar:
-        yield bar
+    advance: Callable[[float], None]
+    total: int = 0
+
+    def update(self, size: int) -> None:
+        self.advance(size / self.total if self.total else 0)
+
+    def reset(self) -> None:
+        pass
+
+    close = reset

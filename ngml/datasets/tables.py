@@ -6,6 +6,7 @@ import re
 import numpy as np
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
+_COMMENT = re.compile(r"[#%]+(\s|$)")  # but not a spreadsheet's #DIV/0!
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 Rows = dict[int, list[str]]  # the cells of each line, by line number
@@ -25,13 +26,13 @@ def parse_table(text: str, width: int) -> np.ndarray:
     for number, cells in splits[separator].items():
         if fits(cells):
             rows[number] = cells
-        elif rows or any(map(_NUMBER.match, cells[:1] if separator == " " else cells)):
+        elif rows or _is_damaged_row(cells, width, separator):
             raise ValueError(
                 f"line {number} should hold {width} numbers: {lines[number - 1]!r:.60}"
             )
     if not rows:
         raise ValueError(f"it has no rows of {width} numbers")
-    _refuse_ambiguity(rows, marks="," if separator == "," else ",.")
+    _refuse_ambiguity(rows, marks="," if separator in ", " else ",.")
     return np.array([[cell.replace(",", ".") for cell in row] for row in rows.values()], float)
 
 
@@ -40,11 +41,17 @@ def _split(lines: list[str], separator: str) -> Rows:
     rows = {}
     for number, line in enumerate(lines, start=1):
         line = line.strip().strip(separator)
-        if line and not line.startswith(("#", "%")):
+        if line and not _COMMENT.match(line):
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
             if any(cells := [cell.strip() for cell in cells]):
                 rows[number] = cells
     return rows
+
+
+def _is_damaged_row(cells: list[str], width: int, separator: str) -> bool:
+    """Tell a faulty first row from a title or header, which has no number for a cell."""
+    is_sentence = separator == " " and len(cells) > width and not _NUMBER.fullmatch(cells[0])
+    return not is_sentence and any(map(_NUMBER.fullmatch, cells))
 
 
 def _refuse_ambiguity(rows: Rows, marks: str) -> None:

@@ -1,5 +1,7 @@
 """Digit-like glyphs, and a network that reads whichever digits are in use."""
 
+import zlib
+
 import numpy as np
 from numpy.random import Generator
 
@@ -16,6 +18,7 @@ _STROKES = (
     "44 22 30 60 72 44 17 39 69 77 44",
     "72 50 21 13 35 64 72 76 59",
 )
+_trained: dict[int, dict[str, np.ndarray]] = {}  # by the digits' checksum: ex3 and ex4 share them
 
 
 def glyphs(rng: Generator) -> dict[str, np.ndarray]:
@@ -40,9 +43,17 @@ def _draw(rng: Generator, stroke: str, m: int) -> np.ndarray:
 
 def weights(rng: Generator, X: np.ndarray, y: np.ndarray) -> dict[str, np.ndarray]:
     """A 400-25-10 network trained on these digits, as in ex4."""
+    key = zlib.crc32(X.tobytes() + y.tobytes())
+    if key not in _trained:
+        _trained[key] = _train(rng, X, y)
+    return _trained[key]
+
+
+def _train(rng: Generator, X: np.ndarray, y: np.ndarray) -> dict[str, np.ndarray]:
     from threadpoolctl import threadpool_limits
 
-    from ngml.ex4 import fmincg, nnCostFunction
+    from ngml.algorithms.fmincg import fmincg
+    from ngml.algorithms.network import nnCostFunction
 
     start = rng.uniform(-0.12, 0.12, 25 * 401 + 10 * 26)
     with threadpool_limits(1):  # rounding, and so the weights, would vary with the thread count

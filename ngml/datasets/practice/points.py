@@ -49,8 +49,8 @@ def water_flow(rng: Generator) -> Arrays:
     """A curve that a line underfits, with too few examples for a polynomial of degree 8."""
 
     def draw(m: int) -> tuple[np.ndarray, np.ndarray]:
-        level = rng.permutation(np.linspace(-48, 40, m)) + rng.uniform(-3, 3, m)
-        return level[:, None], 0.0052 * (level + 48) ** 2 + 4 + rng.normal(0, 2.5, m)
+        level = rng.uniform(-48, 40, m)
+        return level[:, None], 0.0052 * (level + 48) ** 2 + 4 + rng.normal(0, 3, m)
 
     return _parts(draw, {"": 12, "val": 21, "test": 21})
 
