@@ -6,7 +6,7 @@ import numpy as np
 
 from ngml.algorithms.features import with_ones
 from ngml.exercises.record import Report
-from ngml.plots.canvas import RED
+from ngml.plots.canvas import BLUE, RED
 
 TITLE = "Linear regression with one variable"
 CITY = ("Population (10,000s)", "Profit ($10,000s)")
@@ -64,9 +64,15 @@ def run(ex: Any, report: Report, rng: np.random.Generator) -> None:
         ax.view_init(25, -145)
 
     def contours(ax: Any) -> None:
-        ax.contour(*grid, J, levels=np.logspace(-2, 3, 20), norm="log", linewidths=1)
+        ax.contour(*grid, J, levels=np.logspace(-2, 3, 20), colors=BLUE, linewidths=1)
         ax.plot(*theta, "X", color=RED, markersize=9)
 
-    report.plot("surface", "The cost J", surface, "Every θ has a height.", ("θ₀", "θ₁", "J"))
+    report.plot(
+        "surface",
+        "The cost J",
+        surface,
+        "Each point is one line and its cost.",
+        ("θ₀", "θ₁", "Cost J"),
+    )
     caption = "From one contour to the next, J nearly doubles. The cross is where descent ended."
     report.plot("contours", "Contours of J", contours, caption, ("θ₀", "θ₁"))

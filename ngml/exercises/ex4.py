@@ -43,7 +43,7 @@ def run(ex: Any, report: Report, rng: np.random.Generator) -> None:
     report.section(
         "Learning from a random start",
         "Hidden units that start alike stay alike, so the weights start small and random. Then "
-        "fmincg runs for 50 iterations with λ = 1. Another start gives a slightly different network.",
+        "fmincg runs for 50 iterations with λ = 1. Each start gives another network.",
     )
     start = unroll(
         ex.randInitializeWeights(INPUTS, HIDDEN, rng), ex.randInitializeWeights(HIDDEN, LABELS, rng)

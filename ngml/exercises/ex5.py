@@ -8,6 +8,7 @@ import numpy as np
 from ngml.algorithms.features import with_ones
 from ngml.exercises.record import Report
 from ngml.plots.canvas import INK
+from ngml.plots.regression import plotData
 
 TITLE = "Bias and variance"
 DAM = ("Change in water level", "Water flowing out of the dam")
@@ -31,7 +32,7 @@ def run(ex: Any, report: Report, rng: np.random.Generator) -> None:
     )
 
     def fit(theta: Any, ax: Any) -> None:
-        ex.plotData(data.X, y, ax=ax)
+        plotData(data.X, y, ax=ax)
         ex.plotFit(data.X.min(), data.X.max(), mu, sigma, theta, DEGREE, ax=ax)
         ax.set_ylim(y.min() - 0.6 * np.ptp(y), y.max() + 0.6 * np.ptp(y))
 
@@ -64,7 +65,7 @@ def run(ex: Any, report: Report, rng: np.random.Generator) -> None:
 
     def validation(ax: Any) -> None:
         _errors(np.arange(len(lambdas)), error_train, error_val, ax)
-        ax.set_xticks(range(len(lambdas)), [f"{lambda_:g}" for lambda_ in lambdas])
+        ax.set_xticks(range(len(lambdas)), [f"{lambda_:g}" for lambda_ in lambdas], fontsize=8)
         ax.plot(best, error_val[best], "o", color=INK, mfc="none", ms=12, label="Best")
 
     caption = "Variance to the left of the best λ, bias to the right."
@@ -90,7 +91,7 @@ def _fit_line(ex: Any, report: Report, data: Any) -> None:
     theta = ex.trainLinearReg(X, y, 0)
 
     def line(ax: Any) -> None:
-        ex.plotData(data.X, y, ax=ax)
+        plotData(data.X, y, ax=ax)
         ax.plot(data.X, X @ theta, label="Fit")
 
     report.plot("fit-line", "Linear fit", line, "A line cannot follow the bend.", DAM)

@@ -41,7 +41,7 @@ def run(ex: Any, report: Report, rng: np.random.Generator) -> None:
     report.section(
         "The Gaussian kernel",
         "The kernel exp(−‖x − x′‖²/2σ²) says how alike two examples are: 1 if they coincide, and "
-        "nearly 0 a few σ apart. With it in place of the dot product, a boundary can take any shape.",
+        "nearly 0 a few σ apart. With it in place of the dot product, the boundary can curve.",
     )
     report.check(kernel=ex.gaussianKernel(np.array([1.0, 2, 1]), np.array([0.0, 4, -1]), 2))
     data = load(2, "No line can separate these classes.")

@@ -98,5 +98,5 @@ def _colours(ex: Any, report: Report, rng: np.random.Generator) -> None:
     report.plot(
         "pixels-3d", "1,000 pixels in three dimensions", partial(cloud, pixels), caption, rgb
     )
-    caption, labels = "The clusters stay apart.", ("First component", "Second component")
+    caption, labels = "Most of the cloud's shape survives.", ("First component", "Second component")
     report.plot("pixels-2d", "The same pixels in two", partial(cloud, Z), caption, labels)

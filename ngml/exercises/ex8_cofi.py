@@ -19,8 +19,8 @@ def run(ex: Any, report: Report, rng: np.random.Generator) -> None:
 
     report.section(
         "Films, users and a cost",
-        "Y holds the stars that users gave to films, and R marks the ratings that exist. Give each "
-        "film a vector of features x and each user a vector of tastes θ, and predict θᵀx stars. The "
+        "Y holds the stars that users gave to films, and R marks the ratings that exist. Give "
+        "each film a vector of features x and each user one of tastes θ, and predict θᵀx. The "
         "cost is the squared error over the existing ratings, and both sets of vectors are learnt "
         "at once. A corner of 5 films and 4 users checks the cost; nudging checks its gradient.",
     )
@@ -46,7 +46,8 @@ def run(ex: Any, report: Report, rng: np.random.Generator) -> None:
     predicted, costs = _learn(ex, Y, R, rng)
 
     def ratings(ax: Any) -> None:
-        image = ax.imshow(np.where(data.R == 1, data.Y, np.nan), aspect="auto", vmin=1, vmax=5)
+        stars = np.ma.masked_equal(data.Y, 0)
+        image = ax.imshow(stars, cmap="viridis_r", aspect="auto", interpolation="nearest")
         ax.figure.colorbar(image, ax=ax, label="Stars", ticks=range(1, 6))
 
     def training(ax: Any) -> None:

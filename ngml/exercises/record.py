@@ -37,7 +37,7 @@ def figure_table(figures: Sequence[Figure]) -> Table:
     """Set each figure beside its published value, if that applies, with a verdict."""
     if any(figure.ok is None for figure in figures):
         rows = [(figure.published.title, figure.text) for figure in figures]
-        return Table(("Figure", "On practice data"), rows)
+        return Table(("Figure", "On practice data"), rows, numeric=[1])
     return Table(
         ("Figure", "Computed", "Published", "Verdict"),
         [
@@ -49,6 +49,7 @@ def figure_table(figures: Sequence[Figure]) -> Table:
             )
             for f in figures
         ],
+        numeric=[1, 2],
     )
 
 

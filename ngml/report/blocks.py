@@ -50,14 +50,19 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Table:
-    """Rows of strings, numbers and verdicts. Columns of numbers are set flush right."""
+    """Rows of strings, numbers and verdicts. Columns of numbers are set flush right.
+
+    `numeric` has the indices of any others to set so, such as a column of vectors.
+    """
 
     columns: Sequence[str]
     rows: Sequence[Sequence[Any]]
     title: str = ""
+    numeric: Sequence[int] = ()
 
     def is_numeric(self, column: int) -> bool:
-        return all(_NUMBER.fullmatch(cell_text(row[column])) for row in self.rows)
+        cells = (cell_text(row[column]) for row in self.rows)
+        return column in self.numeric or all(map(_NUMBER.fullmatch, cells))
 
 
 @dataclass(frozen=True)
