@@ -11,8 +11,7 @@ y = data(:, 3);
 [figures.cost_at_zero, figures.gradient_at_zero] = costFunction(zeros(3, 1), X, y);
 figures.cost_at_test_theta = costFunction([-24; 0.2; 0.2], X, y);
 
-options = optimset('GradObj', 'on', 'MaxIter', 400);
-[theta, figures.optimal_cost] = fminunc(@(t) costFunction(t, X, y), zeros(3, 1), options);
+[theta, figures.optimal_cost] = minimise(@(t) costFunction(t, X, y), zeros(3, 1));
 figures.theta = theta;
 figures.admission_probability = sigmoid([1, 45, 85] * theta);
 figures.accuracy = 100 * mean(predict(theta, X) == y);

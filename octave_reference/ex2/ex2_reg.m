@@ -12,13 +12,12 @@ n = columns(X);
 figures.cost_at_zero = costFunctionReg(zeros(n, 1), X, y, 1);
 figures.cost_at_ones = costFunctionReg(ones(n, 1), X, y, 10);
 
-options = optimset('GradObj', 'on', 'MaxIter', 400);
 lambdas = [0, 1, 100];  % overfits, fits, underfits
 accuracies = zeros(size(lambdas));
 [u, v] = meshgrid(linspace(-1, 1.5, 50));
 scores = cell(size(lambdas));  % each boundary is the zero contour of its scores
 for k = 1:numel(lambdas)
-  theta = fminunc(@(t) costFunctionReg(t, X, y, lambdas(k)), zeros(n, 1), options);
+  theta = minimise(@(t) costFunctionReg(t, X, y, lambdas(k)), zeros(n, 1));
   accuracies(k) = 100 * mean(predict(theta, X) == y);
   scores{k} = reshape(mapFeature(u(:), v(:)) * theta, size(u));
 end

@@ -12,6 +12,6 @@ figures.accuracy = 100 * mean(p == data.y);
 
 sample = randperm(rows(data.X), 10)';
 digits = mod([data.y(sample), p(sample)], 10);  % label 10 is the digit 0
-printf('Example %4d shows a %d and is read as %d\n', [sample, digits]');
+printf('Example %4d is the digit %d and is read as %d\n', [sample, digits]');
 
 printFigures(figures);

@@ -20,7 +20,8 @@ data = loadData('ex6data2.mat');
 model = svmTrain(data.X, data.y, 1, @(x1, x2) gaussianKernel(x1, x2, 0.1));
 describe('ex6data2, C = 1, sigma = 0.1', model, data);
 
-% The pairs of simplified SMO are random, so another seed may favour a neighbouring C and sigma.
+% The published choice is C = 1, sigma = 0.1. At C = 0.3 one validation example lies so near the
+% boundary that SMO's random pairs decide it, and when it falls right, C = 0.3 ties and wins.
 data = loadData('ex6data3.mat');
 [C, sigma] = dataset3Params(data.X, data.y, data.Xval, data.yval);
 model = svmTrain(data.X, data.y, C, @(x1, x2) gaussianKernel(x1, x2, sigma));
