@@ -81,7 +81,9 @@ def read_reply(data: bytes, calls: Sequence[Call], folders: Sequence[Path]) -> l
 
 
 def _error(failure: dict[str, Any], folders: Sequence[Path]) -> OctaveError:
-    message, identifier = failure["message"].strip(), failure["identifier"]
+    # Bytes that are not UTF-8 survive in values, but a message has to be printable.
+    message = failure["message"].strip().encode(errors="surrogateescape").decode(errors="replace")
+    identifier = failure["identifier"]
     if place := _PARSE_ERROR.search(message):
         # The stack holds only the callers of a file that does not parse.
         detail = " ".join(message[place.end() :].split(">>>")[0].split()) or "syntax error"

@@ -57,7 +57,7 @@ class Writer:
         elif value is None or (isinstance(value, list) and not value):
             self._array(np.empty((0, 0)))
         elif isinstance(value, list) and all(isinstance(item, _NUMBER) for item in value):
-            self._array(np.array(value))
+            self._array(np.array([float(item) if type(item) is int else item for item in value]))
         elif isinstance(value, list | tuple):
             self._cell(value, (1, len(value)) if value else (0, 0))
         elif isinstance(value, Mapping):
@@ -93,7 +93,10 @@ class Writer:
             octave_type, storage = _FLOATS[name]
         else:
             raise InputError(f"cannot send an array of {name} to Octave")
-        self._begin(octave_type, shape)
+        if shape == (1, 1):  # some built-in functions refuse a 1×1 matrix where a scalar is due
+            self._begin("bool" if kind == "b" else octave_type.replace("matrix", "scalar"))
+        else:
+            self._begin(octave_type, shape)
         little_endian = array.astype(array.dtype.newbyteorder("<"), copy=False)
         self.parts += storage, little_endian.tobytes(order="F")
 

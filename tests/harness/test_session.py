@@ -73,6 +73,7 @@ def test_a_batch_outlives_its_failures(session, write):
     [
         ("y = 1;\nerror('my:id', 'café %d', 3);", "café 3"),
         ("y = 1;\ny = ones(2, 3) * ones(2, 3);", "nonconformant"),
+        ("y = 1;\nerror(['caf' char(233)]);", "caf\ufffd"),
         ("y = 1;\ny = polyfit(1);", "polyfit"),
         ("y = 1;\ny = 1 +* 2;", "parse error"),
         ("pause; pause(1000);\ny = input('?');", "input waits"),

@@ -35,6 +35,7 @@ def evaluate(library, expression):
         (True, "true"),
         (2j, "2i"),
         ([1, 2.5], "[1; 2.5]"),
+        ([2**70, 1], "[2^70; 1]"),
         (range(2), "[0; 1]"),
         ([True, False], "[true; false]"),
         (np.uint8([1, 2]), "[1; 2]"),
@@ -135,6 +136,12 @@ VALUES = st.recursive(
 def test_any_value_survives_two_round_trips(library, value):
     result = compare(value, library.call(ECHO, library.call(ECHO, value)), Rule(rtol=0))
     assert result.ok, result.message
+
+
+def test_scalars_arrive_as_scalars(library):
+    values = [True, np.int64(1), np.ones((1, 1)), 1j, Typed(np.int8(1)), Typed(np.float32(1))]
+    types = [library.call("typeinfo", value) for value in values]
+    assert types == ["bool", "scalar", "scalar", "complex scalar", "int8 scalar", "float scalar"]
 
 
 def test_a_cell_keeps_its_shape_on_the_way_back_in(library):
