@@ -28,7 +28,7 @@ def glyphs(rng: Generator) -> dict[str, np.ndarray]:
 
 
 def _draw(rng: Generator, stroke: str, m: int) -> np.ndarray:
-    corners = np.array([[int(x), int(y)] for x, y in stroke.split()]) - 4.5
+    corners = np.array([divmod(int(pair), 10) for pair in stroke.split()]) - 4.5
     shaky = corners + rng.normal(0, 0.55, (m, *corners.shape))
     slant = np.diag([1.05, 1.3]) + rng.normal(0, [[0.13, 0.13], [0.25, 0.08]], (m, 2, 2))
     placed = shaky @ slant + rng.normal(9.5, 0.6, (m, 1, 2))
