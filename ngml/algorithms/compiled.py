@@ -38,4 +38,4 @@ def compiled(*, fuse: bool = False, reorder: bool = False) -> Callable[[F], F]:
     `fuse` allows fused multiply-adds and `reorder` allows sums in any order, as BLAS does both.
     """
     liberties = {flag for flag, on in (("contract", fuse or reorder), ("reassoc", reorder)) if on}
-    return lambda function: cast(F, _Compiled(function, liberties))
+    return lambda function: cast(Any, _Compiled(function, liberties))

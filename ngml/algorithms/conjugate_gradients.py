@@ -17,6 +17,11 @@ GROWTH = 100.0  # a search's first step is at most this many times the last acce
 class Descent:
     """One minimisation under way: the point x, its cost f, the direction s and the history."""
 
+    gradient: Array
+    s: Array
+    _slope: float  # along s, at x
+    _step: float  # the next search's first
+
     def __init__(self, cost: Cost, start: Array) -> None:
         self.cost, self.x, self.z = cost, start.copy(), cost.forward(start)
         self.history: list[float] = []  # the cost after each successful search
@@ -65,10 +70,9 @@ class Descent:
         self._trial_point = z, x
 
     def _restart(self, gradient: Array) -> None:
-        self.gradient: Array = gradient
-        self.s: Array = -gradient
-        self._slope: float = -float(gradient.dot(gradient))
-        self._step: float = 1 / (1 - self._slope)
+        self.gradient, self.s = gradient, -gradient
+        self._slope = -float(gradient.dot(gradient))
+        self._step = 1 / (1 - self._slope)
 
 
 @np.errstate(over="ignore", invalid="ignore")  # a trial that overflows is simply too far

@@ -18,7 +18,8 @@ def normalEqn(X: Matrix, y: ArrayLike) -> Array:
     X, y = as_data(X, y, sparse=True)
     m, n = X.shape
     # [X y] = QR leaves the same problem in at most n+1 rows. Blocks keep a sparse X sparse.
-    R, rows = np.empty((0, n + 1)), max(4096, 4 * n)
+    R: Matrix = np.empty((0, n + 1))
+    rows = max(4096, 4 * n)
     for first in range(0, m, rows):
         block = np.column_stack([as_dense(X[first : first + rows]), y[first : first + rows]])
         R = np.linalg.qr(np.vstack([R, block]), mode="r")
@@ -33,8 +34,8 @@ def normalEqn(X: Matrix, y: ArrayLike) -> Array:
         return theta
 
     # Remove what the data leave free. Rounding must not tie in a column that is independent.
-    free = Vt[rank:].T
-    free[np.abs(free).max(axis=1) < 16 * noise] = 0.0
-    free = free / scale[:, None]
+    tied = np.abs(Vt[rank:]).max(axis=0) > 16 * noise
+    free = (Vt[rank:, tied] / scale[tied]).T
     free /= np.abs(free).max(axis=0)
-    return theta - free @ np.linalg.lstsq(free, theta, rcond=_EPS)[0]
+    theta[tied] -= free @ np.linalg.lstsq(free, theta[tied], rcond=_EPS)[0]
+    return theta

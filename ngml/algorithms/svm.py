@@ -12,11 +12,13 @@ from ngml.algorithms.checks import (
     Array,
     Indices,
     Matrix,
+    as_array,
     as_count,
     as_data,
     as_matrix,
     as_positive,
     as_split,
+    is_sparse,
     mismatch,
     refuse,
 )
@@ -105,7 +107,7 @@ def decision_values(model: SvmModel, X: Matrix) -> Array:
     if not isinstance(model, SvmModel):
         raise mismatch("model", "what svmTrain returns", type(model).__name__)
     n = model.w.size
-    if n > 1 and getattr(X, "shape", None) == (n, 1):
+    if not is_sparse(X) and (X := as_array("X", X)).shape == (n, 1):
         X = X.T  # one example, as a column
     X = as_matrix("X", X, columns=n, why="the features that the model was trained on", sparse=True)
     if isinstance(model.kernel, Linear):

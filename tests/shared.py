@@ -1,0 +1,30 @@
+"""Where tests find their material. What lies in ../shared is not ours to redistribute."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from ngml.datasets import load
+
+SHARED = Path(__file__).parents[2] / "shared"
+OBJECTIVES = Path(__file__).parent / "parity" / "objectives"
+
+
+def shared_file(name):
+    """Return the path of a file in ../shared, or skip the test."""
+    if not (SHARED / name).exists():
+        pytest.skip(f"../shared/{name} is not there")
+    return SHARED / name
+
+
+def course_answers():
+    """Return what the course's own Octave code gave on small inputs."""
+    return json.loads(shared_file("course_answers.json").read_text(encoding="utf-8"))
+
+
+def needs_course_data(*names):
+    """Skip the test unless each of these files is the course's own."""
+    for name in names:
+        if load(name, practice=True).origin == "practice":
+            pytest.skip(f"published figures need the course's {name}; `ngml data` fetches it")
