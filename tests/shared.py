@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from ngml.datasets import load
+from ngml.parity import find_octave
 
 SHARED = Path(__file__).parents[2] / "shared"
 OBJECTIVES = Path(__file__).parent / "parity" / "objectives"
@@ -28,3 +29,9 @@ def needs_course_data(*names):
     for name in names:
         if load(name, practice=True).origin == "practice":
             pytest.skip(f"published figures need the course's {name}; `ngml data` fetches it")
+
+
+def needs_octave():
+    """Skip the test unless Octave is installed."""
+    if find_octave() is None:
+        pytest.skip("Octave is not installed; `make octave` installs it")

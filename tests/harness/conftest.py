@@ -1,16 +1,14 @@
 """One Octave for the harness's tests, and folders of .m files made on the spot."""
 
-import os
-
 import pytest
 
-from ngml.parity import Octave, find_octave
+from ngml.parity import Octave
+from tests.shared import needs_octave
 
 
 @pytest.fixture(scope="session")
 def session():
-    if find_octave() is None and not os.environ.get("CI"):
-        pytest.skip("Octave is not installed")
+    needs_octave()
     with Octave() as octave:
         yield octave
 

@@ -13,7 +13,7 @@ from ngml.parity import Handle, Rule
 SATURATED = [([z], matrix("1"), [y]) for z in (40, -40, 600) for y in (0, 1)]
 
 
-def _microchips() -> Args:
+def _microchips() -> tuple[np.ndarray, np.ndarray]:
     chips = data("ex2data2")
     return mapFeature(*chips.X.T), chips.y
 

@@ -1,0 +1,48 @@
+"""Settings and fixtures for the whole suite."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from ngml.course.reference import open_reference
+from tests.shared import SHARED, needs_octave
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=40,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+if (SHARED / "ex_data").is_dir() and "NGML_OFFLINE" not in os.environ:
+    os.environ.setdefault("NGML_DATA", str(SHARED / "ex_data"))
+if os.environ.get("NGML_DATA"):  # some tests change folder
+    os.environ["NGML_DATA"] = os.path.abspath(os.environ["NGML_DATA"])  # noqa: PTH100
+
+
+def pytest_xdist_auto_num_workers(config):
+    """Benchmarks and single files run in this process; else each core gets one worker."""
+    if any("benchmarks" in arg or ".py" in arg for arg in config.args):
+        return 0
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    return min(os.cpu_count(), 8)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """With NGML_NO_SKIPS set, as in CI, a skipped test is a failed one."""
+    report = yield
+    if report.skipped and os.environ.get("NGML_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"nothing may be skipped: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def reference():
+    needs_octave()
+    with open_reference() as session:
+        yield session
