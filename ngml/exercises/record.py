@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -115,8 +115,11 @@ class Report:
     @property
     def blocks(self) -> list[Block]:
         """Everything recorded, in order."""
-        figures = self.figures
-        return [
-            figure_table([figures[key] for key in entry]) if isinstance(entry, tuple) else entry
-            for entry in self._entries
-        ]
+        figures, stamp = self.figures, "practice data" if self.data == "practice" else ""
+        blocks: list[Block] = []
+        for entry in self._entries:
+            if isinstance(entry, tuple):
+                blocks.append(figure_table([figures[key] for key in entry]))
+            else:
+                blocks.append(replace(entry, stamp=stamp) if isinstance(entry, Plot) else entry)
+        return blocks

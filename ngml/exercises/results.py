@@ -41,7 +41,9 @@ def as_page(reports: Sequence[Report], seed: int) -> Page:
     """Return the page, with a chapter for each script."""
     opening = Text(
         "The programming exercises of Andrew Ng's Machine Learning course, worked in Python. "
-        f"Every result and plot below was computed in this run, with seed {seed}."
+        f"Every result and plot below was computed in this run, with seed {seed}. "
+        "The course's data draws on MNIST (LeCun, Cortes and Burges), the SpamAssassin public "
+        "corpus, Labeled Faces in the Wild (UMass Amherst) and MovieLens (GroupLens)."
     )
     chapters = [
         Chapter(report.name, report.title, [*_data_notes(report), *report.blocks], _score(report))

@@ -70,7 +70,8 @@ class Plot:
     """A plot that is not drawn yet: `draw(ax)` is called only if someone wants to see it.
 
     `name` is its file's, without ".png". `labels` name the axes; three make them 3-D. Labelled
-    artists get a legend, in which `legend` replaces their labels.
+    artists get a legend, in which `legend` replaces their labels. `stamp` is a warning in the
+    picture itself, which stays with it when it is copied from the page.
     """
 
     name: str
@@ -79,6 +80,7 @@ class Plot:
     caption: str = ""
     labels: Sequence[str] = ()
     legend: Sequence[str] = ()
+    stamp: str = ""
 
 
 Block = Heading | Text | Notice | Verdict | Table | Plot

@@ -8,7 +8,7 @@ from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 from ngml.errors import NgmlError
-from ngml.plots.canvas import INK, PALETTE
+from ngml.plots.canvas import INK, PALETTE, RED
 from ngml.report.blocks import Plot
 
 if TYPE_CHECKING:
@@ -103,8 +103,10 @@ def _fill(figure: Figure, plot: Plot) -> Figure:
     ax.set_title("")
     # Fixing y spares matplotlib the costly search for a free place.
     ax.set_title(plot.title, loc="left", y=1, pad=8 + 14 * rows, weight="bold", parse_math=False)
+    if plot.stamp:
+        figure.text(0.995, 0.005, plot.stamp, color=RED, size=8, ha="right", va="bottom")
     if solid:  # the layout engine does not see the labels of 3-D axes
         figure.subplots_adjust(left=0, right=0.94, bottom=0.07, top=0.92)
     else:
-        figure.set_layout_engine("tight", pad=0.8)
+        figure.set_layout_engine("tight", pad=0.8, rect=(0, 0.02 if plot.stamp else 0, 1, 1))
     return figure
