@@ -46,3 +46,9 @@ def reference():
     needs_octave()
     with open_reference() as session:
         yield session
+
+
+@pytest.fixture
+def same_files(reference, monkeypatch):
+    """Let `getVocabList` and the like read the reference's files, which may be practice data."""
+    monkeypatch.setenv("NGML_DATA", str(reference.data))

@@ -85,7 +85,11 @@ FORMS = {
     "strided": lambda a: np.repeat(a, 2, axis=-1)[..., ::2],
     "uint8 labels": lambda a: a.astype(np.uint8) if a.dtype.kind == "i" and a.max() < 256 else a,
 }
-DRAWN = [case for case in CASES if case.draw]
+DRAWN = [
+    case
+    for case in CASES
+    if case.draw and any(isinstance(arg, np.ndarray) for arg in case.draw(Draw(0, 3, 2, 2)))
+]
 
 
 @pytest.mark.parametrize("case", [case for case in DRAWN if case.name != "fmincg"], ids=str)
@@ -102,12 +106,8 @@ def test_any_form_of_an_array_gives_the_same_result_and_is_left_unchanged(case):
             assert not isinstance(arg, np.ndarray) or np.array_equal(arg, copy)
 
 
-def takes_checked_arrays(case):
-    has_arrays = any(isinstance(arg, np.ndarray) for arg in case.draw(Draw(0, 3, 2, 2)))
-    return has_arrays and "sigmoid" not in case.name  # g takes any shape, and ±Inf
-
-
-@pytest.mark.parametrize("case", list(filter(takes_checked_arrays, DRAWN)), ids=str)
+# g takes any shape, and ±Inf.
+@pytest.mark.parametrize("case", [case for case in DRAWN if "sigmoid" not in case.name], ids=str)
 @pytest.mark.parametrize("fault", ["inf", "three dimensions", "text"])
 def test_a_bad_array_is_refused_by_name(case, fault):
     args = case.drawn()[6].python

@@ -6,6 +6,7 @@ from ngml.course.cases import CASES
 from ngml.course.checking import check
 
 
+@pytest.mark.usefixtures("same_files")
 @pytest.mark.parametrize("case", CASES, ids=str)
 def test_the_port_gives_octaves_answers(case, reference):
     inputs = case.inputs()
