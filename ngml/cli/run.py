@@ -13,7 +13,7 @@ def run(
     scripts: Annotated[
         list[str],
         typer.Argument(
-            metavar="SCRIPT...",
+            metavar="SCRIPT",
             help="all, or any of ex1, ex1_multi, ex2, ex2_reg, ex3, ex3_nn, ex4, ex5, ex6, "
             "ex6_spam, ex7, ex7_pca, ex8, ex8_cofi.",
         ),
@@ -38,6 +38,8 @@ def run(
       ngml run ex1 ex2_reg --out lesson
       ngml run ex4 --seed 7 --no-plots --json
     """
+    from threadpoolctl import threadpool_limits
+
     from ngml import datasets
     from ngml.exercises import results, run_script, select
     from ngml.report import drawing, terminal
@@ -57,7 +59,9 @@ def run(
         folder.check(INDEX)
     datasets.configure(data=data, offline=offline)
 
-    reports = [run_script(name, seed=seed) for name in track(names, "Running")]
+    # These products are small: BLAS threads gain little, and on a busy machine double the time.
+    with threadpool_limits(1):
+        reports = [run_script(name, seed=seed) for name in track(names, "Running")]
     page = results.as_page(reports, seed)
     if not json:
         terminal.show(*results.as_blocks(reports))

@@ -62,6 +62,8 @@ def run(ex: Any, report: Report, rng: np.random.Generator) -> None:
         ax.plot_surface(*grid, J, cmap="viridis", rcount=27, ccount=27)
         ax.locator_params(nbins=5)
         ax.view_init(25, -145)
+        ax.zaxis.set_rotate_label(False)
+        ax.zaxis.label.set_rotation(90)
 
     def contours(ax: Any) -> None:
         ax.contour(*grid, J, levels=np.logspace(-2, 3, 20), colors=BLUE, linewidths=1)

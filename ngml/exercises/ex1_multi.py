@@ -20,7 +20,7 @@ def run(ex: Any, report: Report, rng: np.random.Generator) -> None:
 
     report.section(
         "Feature scaling",
-        "A house has about a thousand times as many square feet as bedrooms, and no one learning "
+        "A house has hundreds of times as many square feet as bedrooms, and no one learning "
         "rate suits both. So each feature loses its mean and is divided by its standard deviation.",
     )
     X_norm, mu, sigma = ex.featureNormalize(data.X)

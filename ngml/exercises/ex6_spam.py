@@ -51,8 +51,8 @@ def run(ex: Any, report: Report, rng: np.random.Generator) -> None:
     top = np.argsort(-model.w, kind="stable")[:15]
     stems, weights = [words[i] for i in top], model.w[top]
     report.check(top_words=stems[:3], sample_predictions=ex.svmPredict(model, features))
-    rows = zip(range(1, 16), stems, [f"{w:.3f}" for w in weights], strict=True)
-    report.table("The strongest signs of spam", ("Rank", "Stem", "Weight"), rows)
+    rows = zip(stems, [f"{w:.3f}" for w in weights], strict=True)
+    report.table("The strongest signs of spam", ("Stem", "Weight"), rows)
 
     def signs(ax: Any) -> None:
         ax.barh(stems[::-1], weights[::-1])

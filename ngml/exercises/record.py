@@ -27,9 +27,9 @@ class Figure:
 
     @property
     def text(self) -> str:
-        """The value, with two digits more than were published."""
+        """The value, with at least two digits more than were published."""
         runs = re.findall(r"[1-9][\d.]*", self.published.text)
-        digits = 2 + max((len(run.replace(".", "")) for run in runs), default=1)
+        digits = max([6, *(2 + len(run.replace(".", "")) for run in runs)])
         return ", ".join(cell_text(item, digits) for item in np.ravel(self.value).tolist())
 
 

@@ -6,6 +6,11 @@ from typing import Any
 from ngml.exercises.record import Report, figure_table
 from ngml.report.blocks import Block, Chapter, Heading, Notice, Page, Text, Verdict
 
+_CREDIT = (
+    "The course's data draws on MNIST (LeCun, Cortes and Burges), the SpamAssassin public "
+    "corpus, Labeled Faces in the Wild (UMass Amherst) and MovieLens (GroupLens)."
+)
+
 
 def missed(reports: Sequence[Report]) -> list[str]:
     """Name the scripts in which a figure differs from the published one."""
@@ -41,15 +46,13 @@ def as_page(reports: Sequence[Report], seed: int) -> Page:
     """Return the page, with a chapter for each script."""
     opening = Text(
         "The programming exercises of Andrew Ng's Machine Learning course, worked in Python. "
-        f"Every result and plot below was computed in this run, with seed {seed}. "
-        "The course's data draws on MNIST (LeCun, Cortes and Burges), the SpamAssassin public "
-        "corpus, Labeled Faces in the Wild (UMass Amherst) and MovieLens (GroupLens)."
+        f"Every result and plot below was computed in this run, with seed {seed}."
     )
     chapters = [
         Chapter(report.name, report.title, [*_data_notes(report), *report.blocks], _score(report))
         for report in reports
     ]
-    return Page("Machine Learning: the exercises", [opening, *_summary(reports)], chapters)
+    return Page("Machine Learning: the exercises", [opening, *_summary(reports)], chapters, _CREDIT)
 
 
 def _verdicts(reports: Sequence[Report]) -> list[bool]:
@@ -73,7 +76,7 @@ def _summary(reports: Sequence[Report]) -> list[Block]:
         blocks.append(
             Notice(
                 f"Run on practice data, and so compared with nothing: {', '.join(practice)}. "
-                "`ngml data` fetches the course's files; `--data DIR` names your own copy."
+                "Fetch the course's files with 'ngml data', or name your copy with --data DIR."
             )
         )
     return blocks

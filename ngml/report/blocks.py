@@ -103,6 +103,7 @@ class Page:
     title: str
     blocks: Sequence[Block]
     chapters: Sequence[Chapter] = ()
+    footer: str = ""
 
     @property
     def plots(self) -> list[Plot]:
