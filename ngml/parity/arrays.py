@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from ngml.parity.alignment import align
-from ngml.parity.rules import Comparison, Rule, mismatch
+from ngml.parity.evidence import floats
+from ngml.parity.rules import NOISE, ROUNDING, Comparison, Rule, mismatch
 
 Locate = Callable[[int], tuple[Any, ...]]  # a place in row-major order → an index to show
 
@@ -18,7 +19,7 @@ def compare_arrays(actual: np.ndarray, expected: np.ndarray, rule: Rule) -> Comp
     shape = actual.shape
     expected = expected.reshape(shape)
     if actual.size and (rule.up_to_sign or rule.up_to_order):
-        actual = align(_floats(actual), _floats(expected), rule)
+        actual = align(actual, expected, rule)
     return _compare_values(actual, expected, rule, lambda place: np.unravel_index(place, shape))
 
 
@@ -42,10 +43,8 @@ def _shapes_match(actual: tuple[int, ...], expected: tuple[int, ...]) -> bool:
     if actual in ((), (1,), (1, 1)):
         return expected in ((), (1,), (1, 1))
     if len(actual) == 1:
-        return expected in (actual, (*actual, 1), (1, *actual)) or (*actual, 0) == expected == (
-            0,
-            0,
-        )
+        both_empty = actual == (0,) and expected == (0, 0)
+        return both_empty or expected in (actual, (*actual, 1), (1, *actual))
     return actual == expected
 
 
@@ -54,9 +53,17 @@ def _shape_mismatch(actual: Any, expected: Any) -> Comparison:
     return mismatch(f"expected {due}; got {got}")
 
 
-def _floats(array: np.ndarray) -> np.ndarray:
-    """Integers would wrap round when subtracted."""
-    return array.astype(complex if array.dtype.kind == "c" else float, copy=False)
+def _are_integers(actual: np.ndarray, expected: np.ndarray) -> bool:
+    """Whether Octave's values are free of rounding, and a type on either side says so."""
+    if expected.dtype.kind in "biu":
+        return actual.dtype.kind in "biu" or _is_whole(actual)
+    return (
+        actual.dtype.kind in "biu" and _is_whole(expected) and bool((abs(expected) < 2**53).all())
+    )
+
+
+def _is_whole(array: np.ndarray) -> bool:
+    return array.dtype.kind == "f" and bool((array % 1 == 0).all())
 
 
 def _identical(got: np.ndarray, due: np.ndarray) -> np.ndarray:
@@ -66,28 +73,40 @@ def _identical(got: np.ndarray, due: np.ndarray) -> np.ndarray:
 def _compare_values(
     actual: np.ndarray, expected: np.ndarray, rule: Rule, locate: Locate
 ) -> Comparison:
-    got, due = _floats(actual).ravel(), _floats(expected).ravel()
+    got, due = floats(actual).ravel(), floats(expected).ravel()
     with np.errstate(all="ignore"):
         finite = np.isfinite(got) & np.isfinite(due)
         same = _identical(got.real, due.real)
         if np.iscomplexobj(got) or np.iscomplexobj(due):
             same &= _identical(got.imag, due.imag)
         absolute = np.where(same, 0.0, np.where(finite, np.abs(got - due), np.inf))
-        if actual.dtype.kind in "iu" and expected.dtype.kind in "iu":
-            same = (actual == expected).ravel()  # past 2**53, two integers can share a float
-            absolute = np.maximum(absolute, ~same)
         magnitude = np.where(np.isfinite(due), np.abs(due), 0.0)
+        np.minimum(magnitude, np.finfo(float).max, out=magnitude)  # a complex one can overflow
+        integers = _are_integers(actual, expected)
+        if integers and (large := np.flatnonzero(magnitude >= 2**53)).size:
+            # Here two integers can share a float.
+            pairs = zip(actual.flat[large].tolist(), expected.flat[large].tolist(), strict=True)
+            absolute[large] = [abs(int(left) - int(right)) for left, right in pairs]
+            same[large] = absolute[large] == 0
+        strict = rule.rtol <= ROUNDING
+        rtol = 0.0 if strict and integers else rule.rtol
         scale = magnitude if rule.elementwise else magnitude.max(initial=0.0)
         relative = absolute / np.where(scale > 0, scale, 1.0)
-        wrong = ~same & (~finite | (absolute > rule.atol + rule.rtol * scale))
+        wrong = ~same & (~finite | (absolute > rule.atol + rtol * scale))
+        if strict and not rule.elementwise:  # a huge element must not hide a wrong small one
+            hidden = np.flatnonzero(~wrong & (absolute > rule.atol + NOISE * scale))
+            own = magnitude[hidden]
+            hidden = hidden[(own > NOISE * scale) & (absolute[hidden] > 1e-3 * own)]
+            wrong[hidden], relative[hidden] = True, absolute[hidden] / magnitude[hidden]
     error = float(relative.max(initial=0.0))
     if not wrong.any():
         return Comparison(True, error)
 
     def describe(place: int) -> str:
         index = f"at [{', '.join(map(str, locate(place)))}] " if actual.ndim else ""
+        shown = (expected, actual) if integers and magnitude[place] >= 2**53 else (due, got)
         return (
-            f"{index}expected {due[place].item()!r}, got {got[place].item()!r} "
+            f"{index}expected {shown[0].item(place)!r}, got {shown[1].item(place)!r} "
             f"(absolute error {absolute[place]:.3g}, relative error {relative[place]:.3g})"
         )
 
@@ -98,4 +117,4 @@ def _compare_values(
         first = int(wrong.argmax())
         step = locate(first)[-1 if actual.shape[0] == 1 else 0]
         message = f"first diverges at step {step}: {describe(first)}; {message}"
-    return Comparison(False, error, f"{message}; allowed: rtol={rule.rtol:g}, atol={rule.atol:g}")
+    return Comparison(False, error, f"{message}; allowed: rtol={rtol:g}, atol={rule.atol:g}")

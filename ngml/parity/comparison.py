@@ -1,18 +1,27 @@
 """Comparing a port's answer with Octave's, through whatever holds the numbers."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from itertools import permutations
+from math import prod
 from numbers import Number
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ngml.parity.arrays import compare_arrays, compare_sparse
+from ngml.parity.causes import MOST_SEARCHED, find_cause
 from ngml.parity.rules import Comparison, Rule, mismatch
 from ngml.parity.values import Cell, Handle, Opaque
 from ngml.parity.writer import is_sparse
 
 _DEFAULT = Rule()
+
+
+class _Part(NamedTuple):
+    where: str
+    verdict: Comparison
+    actual: Any = None
+    expected: Any = None
 
 
 def compare(actual: Any, expected: Any, rule: Rule = _DEFAULT) -> Comparison:
@@ -22,38 +31,68 @@ def compare(actual: Any, expected: Any, rule: Rule = _DEFAULT) -> Comparison:
     and ±Inf must be at the same places. Tuples, lists and dicts are compared item by item, and a
     struct with the attributes of any object. Indices in the message are Python's, from 0.
     """
-    verdicts = list(_walk(actual, expected, rule, ""))
-    failures = [(where, verdict) for where, verdict in verdicts if not verdict.ok]
-    error = max((verdict.error for _, verdict in verdicts), default=0.0)
+    parts = list(_walk(actual, expected, rule, ""))
+    failures = [part for part in parts if not part.verdict]
+    error = max((part.verdict.error for part in parts), default=0.0)
     if not failures:
         return Comparison(True, error)
-    where, worst = failures[0] if rule.history else max(failures, key=lambda f: f[1].error)
-    message = f"{where}: {worst.message}" if where else worst.message
+    worst = failures[0] if rule.history else max(failures, key=lambda part: part.verdict.error)
+    message = f"{worst.where}: {worst.verdict.message}" if worst.where else worst.verdict.message
     if len(failures) > 1:
         message += f" ({len(failures)} parts differ in all)"
-    return replace(worst, error=error, message=message)
+    cause = _swapped(actual, expected, failures, rule) or _cause(worst, rule)
+    return Comparison(False, error, f"{message}. {cause}" if cause else message, cause)
 
 
-def _walk(actual: Any, expected: Any, rule: Rule, where: str) -> Iterator[tuple[str, Comparison]]:
-    """Yield the place and the verdict of each innermost part."""
+def _cause(part: _Part, rule: Rule) -> str:
+    sides = (part.actual, part.expected)
+    if any(is_sparse(side) and prod(side.shape) > MOST_SEARCHED for side in sides):
+        return ""
+    got, due = map(_numbers, sides)
+    return "" if got is None or due is None else find_cause(got, due, rule)
+
+
+def _swapped(actual: Any, expected: Any, failures: list[_Part], rule: Rule) -> str:
+    """Say so if up to four wrong outputs are right in each other's places."""
+    if not (isinstance(actual, tuple) and isinstance(expected, tuple) and failures[0].where):
+        return ""
+    wrong = sorted({int(part.where[1:].partition("]")[0]) for part in failures})
+    if len(wrong) > 4:
+        return ""
+    fits = {
+        (i, j)
+        for i, j in permutations(wrong, 2)
+        if all(part.verdict for part in _walk(actual[i], expected[j], rule, ""))
+    }
+    if any(fits.issuperset(zip(order, wrong, strict=True)) for order in permutations(wrong)):
+        return f"Outputs {', '.join(map(str, wrong[:-1]))} and {wrong[-1]} are swapped."
+    return ""
+
+
+def _walk(actual: Any, expected: Any, rule: Rule, where: str) -> Iterator[_Part]:
+    """Yield the verdict on each innermost part."""
     if isinstance(expected, Mapping) and (fields := _fields(actual, expected)) is not None:
         if missing := [key for key in expected if key not in fields]:
-            yield where, mismatch(f"missing fields: {missing}")
+            yield _Part(where, mismatch(f"missing fields: {missing}"))
         if extra := [key for key in fields if key not in expected]:
-            yield where, mismatch(f"unexpected fields: {extra}")
+            yield _Part(where, mismatch(f"unexpected fields: {extra}"))
         for key in filter(fields.__contains__, expected):
             yield from _walk(fields[key], expected[key], rule, f"{where}[{key!r}]")
     elif isinstance(expected, Handle) and isinstance(actual, Handle):
         yield from _walk(vars(actual), vars(expected), rule, where)
     elif _is_sequence(expected) and _is_sequence(actual) and not _is_vector(expected):
+        due, got = getattr(expected, "shape", ()), getattr(actual, "shape", ())
+        if len(got) > 1 and sum(size > 1 for size in due) > 1 and got != due:
+            yield _Part(where, mismatch(f"expected shape {due}; got shape {got}"))
+            return
         actual, expected = _items(actual, rule), _items(expected, rule)
         if len(actual) != len(expected):
-            yield where, mismatch(f"expected {len(expected)} items; got {len(actual)}")
+            yield _Part(where, mismatch(f"expected {len(expected)} items; got {len(actual)}"))
             return
         for index, pair in enumerate(zip(actual, expected, strict=True)):
             yield from _walk(pair[0], pair[1], rule, f"{where}[{index}]")
     else:
-        yield where, _compare_leaves(actual, expected, rule)
+        yield _Part(where, _compare_leaves(actual, expected, rule), actual, expected)
 
 
 def _compare_leaves(actual: Any, expected: Any, rule: Rule) -> Comparison:
@@ -82,7 +121,7 @@ def _fields(value: Any, expected: Mapping[Any, Any]) -> Mapping[Any, Any] | None
     if isinstance(value, Mapping):
         return value
     is_record = hasattr(value, "__dict__") or hasattr(value, "__slots__")
-    if not is_record or isinstance(value, list):
+    if not (is_record and expected) or isinstance(value, list):
         return None
     return {key: getattr(value, key) for key in expected if hasattr(value, str(key))}
 
@@ -107,6 +146,8 @@ def _items(value: Any, rule: Rule) -> list[Any]:
 def _numbers(value: Any) -> np.ndarray | None:
     if isinstance(value, Cell):
         return None
+    if isinstance(value, np.ndarray) and hasattr(value, "mask") and np.ma.is_masked(value):
+        return np.where(np.ma.getmaskarray(value), np.nan, value)  # what lies beneath is no answer
     try:
         array = value.toarray() if is_sparse(value) else np.asarray(value)
     except ValueError:  # a ragged list

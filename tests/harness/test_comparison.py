@@ -86,8 +86,34 @@ def test_tolerances():
     assert compare(np.uint8(1), np.uint8(2)).error == 0.5
 
 
-def test_large_integers_are_compared_exactly():
-    assert not compare(np.int64(2**62 + 1), 2**62, Rule(rtol=0))
+@pytest.mark.parametrize(
+    ("actual", "expected", "rule"),
+    [
+        (np.int64(2**62 + 1), 2**62, Rule()),
+        (2.0**62, np.int64(2**62 + 1), Rule()),
+        (10**12 + 1, 1e12, Rule()),
+        (array([2**62 + 1, 5]), array([5, 2**62]), Rule(up_to_order=True)),
+        (array([1e12, 50.5]), array([1e12, 1.5]), Rule()),
+        (array([2, 0.0]), array([2, 1e-11]), Rule()),
+        (array([1.5e308 + 1.5e308j, 1e305]), array([1.5e308 + 1.5e308j, 0]), Rule()),
+        (array([[1, -2.0]]), array([[1, 2.0]]), Rule(up_to_sign=True)),
+        (np.uint8([255, 254]), np.uint8([1, 2]), Rule(up_to_sign=True)),
+        (array([1j, 2]), array([-1j, 2]), Rule(up_to_sign=True)),
+        (True, 2.0, Rule()),
+        (np.ma.array([1, 2], mask=[0, 1]), array([1, 2]), Rule()),
+        (Cell(range(6), (3, 2)), Cell(range(6), (2, 3)), Rule()),
+        (SimpleNamespace(a=1), {}, Rule()),
+        (csc_array([[nan, 1]]), csc_array([[0, 1]]), Rule()),
+    ],
+)
+def test_near_misses_fail(actual, expected, rule):
+    assert not compare(actual, expected, rule)
+
+
+def test_large_integers_match_where_they_should():
+    assert compare(array([2**62 + 1, 2**62]), array([2**62, 2**62 + 1]), Rule(up_to_order=True))
+    assert compare(3**39, 3.0**39)
+    assert compare(101, 100, Rule(rtol=0.05))
 
 
 @pytest.mark.parametrize("shape", [(4,), (4, 1), (1, 4)])
@@ -129,7 +155,7 @@ def test_signs_order_and_rounding_are_forgiven_when_asked(expected, by_sign, by_
     random = np.random.default_rng(seed)
     actual = expected * (1 + 1e-13 * random.normal(size=expected.shape))
     if by_sign:
-        actual *= random.choice([-1, 1], expected.shape[1:])
+        actual *= random.choice([-1, 1], expected.shape[1:] if len(expected) > 1 else ())
     if by_order:
         actual = random.permutation(actual)
     result = compare(actual, expected, Rule(up_to_sign=by_sign, up_to_order=by_order))
