@@ -45,7 +45,7 @@ def _causes(case: Evidence) -> Iterator[str]:
     elif case.places.size:
         if telling:
             yield from _layout(case)
-        if weight(case.due) >= ENOUGH:
+        if max(weight(case.got), weight(case.due)) >= ENOUGH:
             yield from _arithmetic(case)
         yield from _number_type(case)
         if telling:
@@ -196,16 +196,20 @@ def _number_type(case: Evidence) -> Iterator[str]:
         yield "The values agree to single precision only: one side works in float32."
     if not (_real(got) and _real(due)):
         return
-    for bits in (8, 16, 32):
+    whole = not (due % 1).any() and case.scale < 2**53
+    for bits in (8, 16, 32) if whole else ():
         for kind in ("uint", "int"):
             limits = np.iinfo(f"{kind}{bits}")
             low, high = limits.min, limits.max
             wrap = partial(_wrap, low=low, count=2**bits)
             clip = partial(np.clip, a_min=low, a_max=high)
+            # One value fits 8 bits by chance too often, unless a type bears it out.
+            typed = limits.dtype in (case.actual.dtype, case.expected.dtype)
+            if not (typed or bits > 8 or due.size > 1):
+                continue
             if case.explained(redo=wrap):
                 yield f"The values wrap round as {kind}{bits} does: convert to float first."
-            # Zeros alone are no sign of saturation, unless Octave's type says so.
-            typed = case.expected.dtype == limits.dtype
+            # Zeros alone are no sign of saturation.
             if (typed or due.any()) and case.explained(clip):
                 yield f"Octave's {kind}{bits} saturates at {low} and {high}; the port does not."
     if weight(got) >= ENOUGH or (case.actual.dtype.kind in "iu" and due.size > 1):

@@ -73,11 +73,20 @@ def test_one_value_proves_no_factor_or_offset(actual, expected):
     assert not compare(actual, expected).cause
 
 
+@pytest.mark.parametrize("expected", [1e-20, 1e300, 256.0, -3.3])
+def test_a_zero_is_no_sign_of_an_integer_type(expected):
+    assert not compare(0.0, expected).cause
+
+
 def test_a_cause_must_account_for_every_element():
     expected = np.random.default_rng(0).normal(size=100_000)
     actual = -expected
     actual[54_321] = 0
     assert not compare(actual, expected).cause
+
+
+def test_one_value_can_show_a_known_factor():
+    assert "sqrt((m−1)/m) with m = 3" in compare(np.std([1, 2, 3]), 1.0).cause
 
 
 def test_the_shapes_of_unrolled_matrices_are_found():
