@@ -6,13 +6,19 @@ ifneq ($(wildcard ../shared/ex_data),)
 export NGML_DATA ?= $(abspath ../shared/ex_data)
 endif
 
-.PHONY: run test lint benchmark wheel-test docs octave
+.PHONY: run test test-octave10 lint benchmark wheel-test docs octave
 
 run: .venv/.digits  ## run the 14 scripts and write ngml-report/index.html
 	$(BIN)/ngml run all
 
 test: .venv/.dev octave  ## every test, live Octave parity included
 	$(BIN)/pytest
+
+test-octave10: .venv/.dev .octave10  ## the same on conda-forge's Octave 10; needs micromamba
+	OCTAVE_HOME="$(CURDIR)/.octave10" OCTAVE_EXECUTABLE="$(CURDIR)/.octave10/bin/octave-cli" $(BIN)/pytest
+
+.octave10:
+	micromamba create --yes --quiet --prefix "$(CURDIR)/$@" --channel conda-forge octave=10
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -24,6 +24,7 @@ from ngml.algorithms.cost import Cost
 from ngml.algorithms.numerical_gradient import gradient_error
 from ngml.algorithms.randomness import Seed, rand
 from ngml.algorithms.sigmoid import activate, cross_entropy
+from ngml.algorithms.unrolling import unroll
 
 INITIAL_RANGE = 0.12
 
@@ -167,4 +168,4 @@ def checkNNGradients(lambda_: float = 0) -> float:
     """
     Theta1, Theta2 = debugInitializeWeights(5, 3), debugInitializeWeights(3, 5)
     cost = network_cost(3, 5, 3, debugInitializeWeights(5, 2), [2, 3, 1, 2, 3], lambda_)
-    return gradient_error(cost, np.r_[Theta1.ravel("F"), Theta2.ravel("F")])
+    return gradient_error(cost, unroll(Theta1, Theta2))

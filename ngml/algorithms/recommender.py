@@ -21,6 +21,7 @@ from ngml.algorithms.cost import Cost
 from ngml.algorithms.numerical_gradient import gradient_error
 from ngml.algorithms.randomness import Seed, as_stream
 from ngml.algorithms.sparsity import nonzero_entries
+from ngml.algorithms.unrolling import unroll
 
 
 class Ratings(NamedTuple):
@@ -98,7 +99,7 @@ class RatingCost(Cost):
     def finish(self, z: Array, theta: Array) -> tuple[float, Array, Array]:
         X, Theta = self.factors(theta)
         J, by_X, by_Theta = _rating_error(X.copy(), Theta.copy(), *self.ratings[:3])
-        gradient = np.concatenate([by_X.T, by_Theta.T], axis=None) + self.lambda_ * theta
+        gradient = unroll(by_X, by_Theta) + self.lambda_ * theta
         return J + self.lambda_ / 2 * float(theta.dot(theta)), z, gradient
 
 

@@ -2,7 +2,10 @@
 
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from ngml.algorithms.linear import DivergenceWarning
 from ngml.course.case import SEED, Args, Case, Input
@@ -25,4 +28,9 @@ def check(case: Case, function: Callable[..., Any], given: Input, outcome: Outco
     actual, expected = call(case, function, args), outcome.outputs
     if view := given.view or case.view:
         actual, expected = view(args, actual), view(args, expected)
-    return compare(actual, expected, given.rule or case.rule)
+    rule = given.rule or case.rule
+    verdict = compare(actual, expected, rule)
+    if rule.rtol or not verdict.ok:
+        return verdict
+    # The tolerance is absolute, so the error that stands beside it is too.
+    return replace(verdict, error=float(np.abs(np.subtract(actual, expected)).max()))

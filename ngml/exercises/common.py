@@ -4,13 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from ngml.algorithms.checks import Array
-
-
-def unroll(*matrices: Array) -> Array:
-    """Join the matrices into one vector, each column by column as in Octave."""
-    return np.concatenate([np.ravel(matrix, order="F") for matrix in matrices])
-
 
 def accuracy(predicted: Any, y: Any) -> float:
     """Return the percentage of right predictions."""

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ngml.exercises.common import accuracy, sample, unroll
+from ngml.algorithms.unrolling import unroll
+from ngml.exercises.common import accuracy, sample
 from ngml.exercises.record import Report
 
 TITLE = "Training a neural network"

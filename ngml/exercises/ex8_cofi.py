@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ngml.exercises.common import unroll
+from ngml.algorithms.unrolling import unroll
 from ngml.exercises.record import Report
 
 TITLE = "Recommending films"

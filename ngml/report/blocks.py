@@ -83,7 +83,14 @@ class Plot:
     stamp: str = ""
 
 
-Block = Heading | Text | Notice | Verdict | Table | Plot
+@dataclass(frozen=True)
+class Listings:
+    """Pieces of source code side by side, each as (title, language, text). Pages only."""
+
+    sources: Sequence[tuple[str, str, str]]
+
+
+Block = Heading | Text | Notice | Verdict | Table | Plot | Listings
 
 
 @dataclass(frozen=True)

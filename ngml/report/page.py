@@ -24,7 +24,7 @@ def page_files(page: Page) -> dict[str, bytes]:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(cell_text=cell_text, kind=_kind, runs=_runs)
+    environment.filters.update(cell_text=cell_text, highlight=_highlight, kind=_kind, runs=_runs)
     html = environment.get_template("page.html").render(
         page=page,
         pictures={name: b64encode(png).decode() for name, png in pictures.items()},
@@ -33,6 +33,15 @@ def page_files(page: Page) -> dict[str, bytes]:
         version=__version__,
     )
     return {INDEX: html.encode(), **{f"{name}.png": png for name, png in pictures.items()}}
+
+
+def _highlight(text: str, language: str) -> str:
+    """Return source code as escaped HTML, in colour."""
+    from pygments import highlight
+    from pygments.formatters import HtmlFormatter
+    from pygments.lexers import get_lexer_by_name
+
+    return highlight(text, get_lexer_by_name(language), HtmlFormatter(nowrap=True, noclasses=True))
 
 
 def _kind(block: object) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ngml.report.blocks import Block, Heading, Notice, Plot, Table, Text, Verdict, cell_text
+from ngml.report.blocks import Block, Heading, Notice, Table, Text, Verdict, cell_text
 
 if TYPE_CHECKING:
     import rich.table
@@ -14,7 +14,7 @@ _STYLES = {"pass": "green", "fail": "bold red", "open": "yellow"}
 
 
 def show(*blocks: Block) -> None:
-    """Print the blocks on standard output, leaving out plots."""
+    """Print the blocks on standard output, leaving out plots and listings."""
     from rich.console import Console
 
     console = Console(markup=False, emoji=False, highlight=False)
@@ -30,8 +30,6 @@ def show(*blocks: Block) -> None:
                 console.print(_cell(block))
             case Table():
                 console.print(_table(block))
-            case Plot():
-                pass
 
 
 def _cell(cell: Any) -> rich.text.Text:

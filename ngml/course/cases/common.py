@@ -30,8 +30,3 @@ def design(name: str) -> tuple[Array, Any]:
 def matrix(text: str) -> Array:
     """Return the matrix that Octave writes as [1 2; 3 4] for the text "1 2; 3 4"."""
     return np.array([row.split() for row in text.split(";")], dtype=float)
-
-
-def unroll(*matrices: Array) -> Array:
-    """Return Octave's [A(:); B(:); …]."""
-    return np.concatenate([each.ravel("F") for each in matrices])

@@ -47,6 +47,12 @@ def _path(d: Draw) -> Args:
     return cost, d.normal(n), {"MaxIter": d.k + 2}, d.normal(m, n), d.classes(m), d.lambda_()
 
 
+def _step_by_step(args: Args, outputs: Args) -> Args:
+    """The point stands for its cost: along a flat valley, rounding moves it far more than that."""
+    (f, _, _, *extra), (X, fX, i) = args, outputs
+    return f(np.ravel(X), *extra)[0], fX, i
+
+
 _BOWL = Twin(lambda x: (x @ x, 2 * x), Handle("@(x) deal(x' * x, 2 * x)"))
 
 CASES = (
@@ -93,5 +99,6 @@ CASES = (
         edges=[(_BOWL, [0, 0], {"MaxIter": 5}), (_BOWL, [1, 2], {"MaxIter": 0})],
         outputs=3,
         rule=Rule(history=True),
+        view=_step_by_step,
     ),
 )

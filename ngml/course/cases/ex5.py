@@ -7,7 +7,9 @@ from ngml.course.case import Args, Case
 from ngml.course.cases.common import CONVERGED, data, design, matrix
 from ngml.course.draw import Draw
 
-_CURVE = replace(CONVERGED, atol=1e-12)  # an exact fit has an error of 0, up to rounding
+_CURVE = replace(
+    CONVERGED, atol=1e-12, reason=CONVERGED.reason + "; an error below 1e-12 is an exact fit's 0"
+)
 
 
 def _dam() -> Args:

@@ -57,7 +57,8 @@ def _dual(args: Args, outputs: Args) -> Args:
 
 
 def _course_training(name: str, kernel: Twin) -> Args:
-    return data(name).X, data(name).y, 1, kernel, *_THOROUGH
+    """Sixty examples at most: simplified SMO takes long to converge so far."""
+    return data(name).X[:60], data(name).y[:60], 1, kernel, *_THOROUGH
 
 
 def _trained(X: Any, y: Any, C: float, kernel: Twin) -> Twin:

@@ -3,8 +3,9 @@
 import numpy as np
 
 from ngml.algorithms.anomaly import estimateGaussian, multivariateGaussian
+from ngml.algorithms.unrolling import unroll
 from ngml.course.case import Args, Case
-from ngml.course.cases.common import GRADIENT_CHECK, data, matrix, unroll
+from ngml.course.cases.common import GRADIENT_CHECK, data, matrix
 from ngml.course.draw import Draw
 from ngml.parity import Rule
 
