@@ -9,7 +9,7 @@ import numpy as np
 from ngml.course.case import Case
 from ngml.course.cases import CASES
 
-Variants: TypeAlias = Mapping[str, Callable[..., Any]]
+Variants: TypeAlias = Mapping[str, Any]
 """Wrong implementations, each under what to tell someone who wrote it."""
 
 

@@ -51,8 +51,8 @@ def _biases(_: Array, n: int, hidden: int, labels: int, *__: Any) -> Indices:
 
 
 def _shifted_labels(*args: Any) -> tuple[float, Array]:
-    *start, labels, X, y, lambda_ = args
-    return nnCostFunction(*start, labels, X, y % labels + 1, lambda_)
+    params, n, hidden, labels, X, y, lambda_ = args
+    return nnCostFunction(params, n, hidden, labels, X, y % labels + 1, lambda_)
 
 
 def _backpropagation(hidden_error: Callable[..., Array]) -> Cost:
@@ -86,7 +86,7 @@ MISTAKES = [
         {
             FROM_ZERO: lambda *args: predict(*args) - 1,
             "the hidden layer lacks its sigmoid": (
-                lambda *args: _outputs(*args[:3], g=np.asarray).argmax(axis=1) + 1
+                lambda Theta1, Theta2, X: _outputs(Theta1, Theta2, X, np.asarray).argmax(axis=1) + 1
             ),
             "the bias unit goes first in each layer, not last": lambda Theta1, Theta2, X: predict(
                 np.roll(Theta1, 1, axis=1), np.roll(Theta2, 1, axis=1), X

@@ -43,8 +43,8 @@ def _penalty(weights: Callable[[Array, int], Array], of_J: float = 1, of_grad: f
     """A recommender whose penalty falls on `weights(params, where Theta starts)`."""
 
     def variant(params: Array, *rest: Any) -> tuple[float, Array]:
-        *problem, movies, features, lambda_ = rest
-        J, grad = cofiCostFunc(params, *problem, movies, features, 0)
+        Y, R, users, movies, features, lambda_ = rest
+        J, grad = cofiCostFunc(params, Y, R, users, movies, features, 0)
         w = weights(params, movies * features)
         return J + of_J * lambda_ * (w @ w) / 2, grad + of_grad * lambda_ * w
 
