@@ -1,13 +1,31 @@
 """`ngml parity`: Python against Octave."""
 
+import os
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from ngml.cli.options import Data, Json, Offline, Out, Seed
+from ngml.errors import InputError
 
 
 def parity(
+    script: Annotated[
+        Path | None, typer.Option(metavar="RUN.m", help="An Octave script of your own.")
+    ] = None,
+    port: Annotated[
+        str | None, typer.Option(metavar="FILE_OR_MODULE", help="The port of its functions.")
+    ] = None,
+    rtol: Annotated[
+        float | None,
+        typer.Option(
+            metavar="X", help="With --script: the relative tolerance.  [default: 1e-9; single 1e-5]"
+        ),
+    ] = None,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="With --script: how long it may run.")
+    ] = 600,
     out: Out = Path("ngml-parity"),
     json: Json = False,
     seed: Seed = 0,
@@ -17,16 +35,28 @@ def parity(
     """Check Python functions against Octave.
 
     Alone, it checks every course function, and writes a page with both sources side by side.
-    The exit status is 1 if a function differs.
+    With --script and --port, it runs your script in a copy of its folder, and replays the calls
+    to your functions on the Python functions of the same names.
+
+    The exit status is 1 if a function differs, the script fails, or nothing was compared.
 
     \b
-    Example:
+    Examples:
       ngml parity
+      ngml parity --script run.m --port my_port.py
     """
-    from ngml import datasets
+    if script and port:
+        if folder := data or os.environ.get("NGML_DATA"):
+            os.environ["NGML_DATA"] = str(Path(folder).resolve())  # the script runs elsewhere
+        ok = _script(script, port, rtol, timeout, json, seed)
+    elif script or port or rtol is not None:
+        raise InputError("give both --script and --port, as in: --script run.m --port my_port.py")
+    else:
+        from ngml import datasets
 
-    datasets.configure(data=data, offline=offline)
-    if not _course(out, json, seed):
+        datasets.configure(data=data, offline=offline)
+        ok = _course(out, json, seed)
+    if not ok:
         raise typer.Exit(1)
 
 
@@ -55,3 +85,20 @@ def _course(out: Path, json: bool, seed: int) -> bool:
     else:
         terminal.show(*proof.as_blocks(rows, version), Text(f"The page: {out / INDEX}"))
     return not any(row.failures for row in rows)
+
+
+def _script(
+    script: Path, port: str, rtol: float | None, timeout: float, json: bool, seed: int
+) -> bool:
+    from ngml.parity.capture.verdicts import check_script
+    from ngml.report import terminal
+    from ngml.report.jsontext import to_json
+    from ngml.report.progress import progress
+
+    with progress(f"Running {script.name}"):
+        results = check_script(script, port, rtol, timeout, seed)
+    if json:
+        typer.echo(to_json(results.as_json()))
+    else:
+        terminal.show(*results.as_blocks())
+    return results.ok

@@ -73,14 +73,15 @@ def read_reply(data: bytes, calls: Sequence[Call], folders: Sequence[Path]) -> l
     for call, failure, warning, seconds in zip(
         calls, reply["failures"], reply["warnings"], np.ravel(reply["seconds"]), strict=True
     ):
-        error = _error(failure, folders) if isinstance(failure, dict) else None
+        error = read_error(failure, folders) if isinstance(failure, dict) else None
         outputs = () if error else tuple(reply["outputs"][start : start + call.nout])
         outcomes.append(Outcome(outputs, error, warning, float(seconds)))
         start += call.nout
     return outcomes
 
 
-def _error(failure: dict[str, Any], folders: Sequence[Path]) -> OctaveError:
+def read_error(failure: dict[str, Any], folders: Sequence[Path]) -> OctaveError:
+    """Return a failure that Octave saved, placed in the innermost file within `folders`."""
     # Bytes that are not UTF-8 survive in values, but a message has to be printable.
     message = failure["message"].strip().encode(errors="surrogateescape").decode(errors="replace")
     identifier = failure["identifier"]

@@ -1,0 +1,124 @@
+"""A private copy of a script's folder, and of the neighbours that its code names."""
+
+import os
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from ngml.errors import InputError
+
+MOST_FILES = 20_000
+MOST_BYTES = 2 * 1024**3
+_NOT_OCTAVE = {"node_modules", "__pycache__"}
+_UP = re.compile(r"(?<!\.)\.\.(?!\.)")
+
+
+@dataclass(frozen=True)
+class Mirror:
+    """Copies lie under `root` at their full path, so that `..` leads where it did."""
+
+    root: Path
+
+    def copy_of(self, path: Path) -> Path:
+        return self.root / path.relative_to(path.anchor)
+
+    def restore(self, text: str) -> str:
+        """Make a message name the user's files instead of their copies."""
+        return text.replace(str(self.root), "")
+
+    def fill(self, folder: Path) -> dict[Path, str]:
+        """Copy the data. Return the .m files' sources, which the caller is to `write`."""
+        listing = _Listing(self.root)
+        listing.add(folder)
+        while neighbours := _named_neighbours(folder, listing):
+            for neighbour in neighbours:
+                listing.add(neighbour)
+        for path in listing.folders:
+            self.copy_of(path).mkdir(parents=True, exist_ok=True)
+        for path in listing.data:
+            shutil.copyfile(path, self.copy_of(path))
+        tops = [top for top in listing.tops if top.name]
+        return {path: self._redirect(source, tops) for path, source in listing.sources.items()}
+
+    def write(self, path: Path, source: str) -> None:
+        self.copy_of(path).write_bytes(source.encode("latin-1"))
+
+    def _redirect(self, source: str, tops: list[Path]) -> str:
+        """Point any full path of a copied folder, as in `cd ~/work`, at the copy."""
+        for top in tops:
+            spellings = {top.as_posix(): self.root}
+            if top.is_relative_to(Path.home()):
+                spellings[f"~/{top.relative_to(Path.home()).as_posix()}"] = self.copy_of(
+                    Path.home()
+                )
+            for spelling, prefix in spellings.items():
+                new = _as_source(prefix.as_posix() + spelling.removeprefix("~"))
+                pattern = rf"""(?<=['" ]){re.escape(_as_source(spelling))}(?![\w.-])"""
+                source = new.join(re.split(pattern, source))
+        return source
+
+
+class _Listing:
+    """What is to be copied. Sources are read as Latin-1, which keeps every byte as it is."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.tops: list[Path] = []
+        self.folders: list[Path] = []
+        self.data: list[Path] = []
+        self.sources: dict[Path, str] = {}
+        self.count = self.size = 0
+
+    def add(self, top: Path) -> None:
+        self.tops.append(top)
+        self._visit(top, ())
+
+    def _visit(self, path: Path, above: tuple[Path, ...]) -> None:
+        self.count += 1
+        if not os.access(path, os.R_OK):
+            return
+        if path.is_dir():
+            real = path.resolve()
+            loops = any(folder.is_relative_to(real) for folder in above)
+            if loops or real == self.root.parent or (above and (path / "pyvenv.cfg").exists()):
+                return
+            self.folders.append(path)
+            for entry in sorted(path.iterdir()):
+                if not (entry.is_dir() and (entry.name[0] == "." or entry.name in _NOT_OCTAVE)):
+                    self._visit(entry, (*above, real))
+        elif path.is_file():
+            self.size += path.stat().st_size
+            if path.suffix != ".m":
+                self.data.append(path)
+            elif self.size <= MOST_BYTES:
+                self.sources[path] = path.read_bytes().decode("latin-1")
+        if self.count > MOST_FILES or self.size > MOST_BYTES:
+            raise InputError(
+                f"the script runs in a copy of {self.tops[-1]}, which is too large: the limits are "
+                f"{MOST_FILES:,} files and {MOST_BYTES >> 30} GB. Move the script, with what it "
+                "needs, to a folder of its own."
+            )
+
+
+def _named_neighbours(folder: Path, listing: _Listing) -> list[Path]:
+    """What the code names in the folders that it climbs to, by `..` or by `fileparts`."""
+    code = "\n".join(listing.sources.values())
+    levels = max(
+        len(_UP.findall(line)) + max(line.count("fileparts") - 1, "fileparts" in line)
+        for line in code.split("\n")
+    )
+    return [
+        entry
+        for parent in folder.parents[:levels]
+        if os.access(parent, os.R_OK)
+        for entry in parent.iterdir()
+        if entry not in listing.tops
+        and not folder.is_relative_to(entry)
+        and (name := _as_source(entry.name)) in code
+        and re.search(rf"""(?:['"]/?|\.\.[/\\]){re.escape(name)}['"/\\;\s]""", code)
+    ]
+
+
+def _as_source(text: str) -> str:
+    return os.fsencode(text).decode("latin-1")
