@@ -5,7 +5,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from ngml.course.reference import open_reference
+from ngml.course.reference import Reference
+from ngml.datasets import export
 from tests.shared import SHARED, needs_octave
 
 settings.register_profile(
@@ -42,10 +43,11 @@ def pytest_runtest_makereport():
 
 
 @pytest.fixture(scope="session")
-def reference():
+def reference(octave_session, tmp_path_factory):
     needs_octave()
-    with open_reference() as session:
-        yield session
+    data = tmp_path_factory.mktemp("reference-data")
+    export(data)
+    return Reference(octave_session, data)
 
 
 @pytest.fixture

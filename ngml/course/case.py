@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any, TypeAlias
 
 from ngml.course.draw import SIZES, Draw
-from ngml.parity import Rule
+from ngml.parity import Rule, Twin
 
 SEED = 42
 """Both sides start each call from this state of their shared random stream."""
@@ -14,14 +14,6 @@ SEED = 42
 Args: TypeAlias = tuple[Any, ...]
 View: TypeAlias = Callable[[Args, Args], Args]
 """Turns a call's arguments and outputs into what is compared, where the outputs may differ."""
-
-
-@dataclass(frozen=True)
-class Twin:
-    """An argument that each language needs in a form of its own, such as a function."""
-
-    python: Any
-    octave: Any
 
 
 @dataclass(frozen=True)

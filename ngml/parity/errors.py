@@ -1,4 +1,7 @@
-"""What can go wrong on Octave's side."""
+"""What can go wrong in Octave, in a recording, and in a check."""
+
+from collections.abc import Sequence
+from typing import Any
 
 from ngml.errors import NgmlError
 
@@ -38,3 +41,15 @@ class OctaveTimeoutError(OctaveStoppedError):
 
 class OctaveCrashError(OctaveStoppedError):
     """Octave crashed, or the code called `exit`."""
+
+
+class RecordingError(NgmlError):
+    """A recording or a saved input is missing, stale, damaged or of a newer format."""
+
+
+class ParityError(AssertionError):
+    """A check failed. `inputs` are the arguments on which it did, if any are to blame."""
+
+    def __init__(self, message: str, inputs: Sequence[Any] = ()) -> None:
+        super().__init__(message)
+        self.inputs = inputs

@@ -42,6 +42,14 @@ class Typed:
 
 
 @dataclass(frozen=True)
+class Twin:
+    """An argument in a form for each language: `Twin(np.sin, Handle("@sin"))`, `Twin(0, 1)`."""
+
+    python: Any
+    octave: Any
+
+
+@dataclass(frozen=True)
 class Opaque:
     """Stands for a result that cannot leave Octave, such as a `containers.Map`."""
 

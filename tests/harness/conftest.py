@@ -2,15 +2,13 @@
 
 import pytest
 
-from ngml.parity import Octave
 from tests.shared import needs_octave
 
 
 @pytest.fixture(scope="session")
-def session():
+def session(octave_session):
     needs_octave()
-    with Octave() as octave:
-        yield octave
+    return octave_session
 
 
 @pytest.fixture(scope="session")
