@@ -7,6 +7,7 @@ import pytest
 
 if TYPE_CHECKING:
     from ngml.parity.checker import Checker
+    from ngml.parity.run import Run
     from ngml.parity.session import Octave
 
 _MODES = ("live", "record", "replay")
@@ -61,17 +62,17 @@ def parity(request: pytest.FixtureRequest, octave_session: "Octave") -> Callable
     Folders are relative to the test's file. With none, Octave's own library is all there is.
     """
     from ngml.errors import InputError
+    from ngml.parity import run
     from ngml.parity.checker import Checker, plain_failures
-    from ngml.parity.run import Run
 
     stash = request.config.stash
 
-    def current_run() -> Run:
+    def current_run() -> "Run":
         if _ITEM not in stash:
             raise InputError("make checks in a test's body; a fixture may return parity(...)")
         item = stash[_ITEM]
         if _RUN not in item.stash:
-            item.stash[_RUN] = Run(item, stash[_MODE])
+            item.stash[_RUN] = run.Run(item, stash[_MODE])
         return item.stash[_RUN]
 
     def open_folders(*folders: str) -> Checker:

@@ -64,18 +64,19 @@ def test_the_guide_passes_and_fails_as_it_says(project):
 @pytest.mark.usefixtures("session")
 def test_recording_under_xdist_and_replaying_without_octave(project):
     (project / "test_rows.py").write_text(ROWS)
-    assert "3 passed" in run(project, "-p", "xdist.plugin", "-n2", "--parity-mode=record")
-    assert len({path.name.lower() for path in project.glob("recordings/*/*")}) == 3
+    (project / "test_given.py").write_text(SHRINKS.replace("min(n, 9)", "n"))
+    assert "4 passed" in run(project, "-p", "xdist.plugin", "-n2", "--parity-mode=record")
+    assert len({path.name.lower() for path in project.glob("recordings/*/*")}) == 4
 
     (project / "conftest.py").write_text(NO_OCT2PY)
     (project / "pytest.ini").write_text("[pytest]\nparity_mode = replay")
-    assert "3 passed" in run(project, env=PLUGINS | NO_OCTAVE)
+    assert "4 passed" in run(project, env=PLUGINS | NO_OCTAVE)
 
     (project / "legacy" / "smooth.m").write_text("% edited")
     (project / "test_rows.py").write_text(ROWS.replace("v[::-1]", "[0, 0]"))
     (project / "test_new.py").write_text("def test_new(parity): parity().check(abs, 1)")
     output = run(project, env=PLUGINS | NO_OCTAVE)
-    assert "4 failed" in output
+    assert "4 failed, 1 passed" in output
     assert all(text in output for text in ("smooth.m changed", "differ", "No usable recording"))
 
 

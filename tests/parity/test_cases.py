@@ -1,9 +1,13 @@
 """Every case of the table, live against the Octave reference."""
 
+from dataclasses import asdict
+
 import pytest
 
+from ngml.course.case import SEED
 from ngml.course.cases import CASES
 from ngml.course.checking import check
+from ngml.course.reference import reference_path
 
 
 @pytest.mark.usefixtures("same_files")
@@ -18,3 +22,12 @@ def test_the_port_gives_octaves_answers(case, reference):
     assert verdicts
     failures = [f"{label}: {each.message}" for label, each in verdicts.items() if not each.ok]
     assert not failures, "\n".join(failures)
+
+
+@pytest.mark.usefixtures("reference")
+@pytest.mark.parametrize("case", [case for case in CASES if case.draw and not case.view], ids=str)
+def test_the_plugin_agrees_on_other_inputs(case, parity):
+    """Through the plugin, a function that changes its arguments fails too."""
+    options = {"name": case.name, "nout": case.outputs, "seed": SEED, **asdict(case.rule)}
+    inputs = [given.args for given in case.drawn(seed=1)]
+    parity(*reference_path(case.exercise)).check_many(case.function, inputs, **options)
