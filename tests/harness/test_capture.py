@@ -55,7 +55,7 @@ cellfun(@shout, {'a', 'b'}, 'UniformOutput', false);
 clear all
 global G; G = 3; x = [1; 2; 4];
 scaled(1); noisy(2); apply(@sin, 1); say(); named(x); field(struct('n', 2, 'v', x));
-columns_only(x); mixed(x, x); missing(1); tidy(1);
+columns_only(x); mixed(x, x); missing(1); tidy(1); timed(1); lap(1); residual(1); residual_off(1);
 for k = 1:3000, total(ones(1 + (k == 2222), 1)); end
 save out.mat x; save(fullfile(fileparts(mfilename('fullpath')), 'data.txt'), 'x');
 """.replace("\n", "\r\n")
@@ -79,6 +79,10 @@ FILES = {
     "mixed.m": "function y = mixed(X, t)\ny = X' * t;\nend",
     "missing.m": "function y = missing(x)\ny = x;\nend",
     "tidy.m": "function y = tidy(x)\nt = x; clear t\ny = x;\nend",
+    "timed.m": "function y = timed(x)\ntic; y = 2 * x; t = toc;\nend",
+    "lap.m": "function t = lap(x)\ntic; t = toc;\nend",
+    "residual.m": "function r = residual(x)\nr = norm(0.1 + 0.2 * x - 0.3);\nend",
+    "residual_off.m": "function r = residual_off(x)\nr = residual(x);\nend",
     "unused.m": "function y = unused(x)\ny = x;\nend",
     "total.m": "function y = total(x)\ny = sum(x);\nend",
     "my_port.py": """
@@ -91,7 +95,9 @@ two = lambda x: (None, x[-1])
 many = lambda *args: args[::-1]
 outer = sub = hid = lambda x: x**3
 shout = lambda s: s.upper() + " end's %"
-scaled = noisy = apply = say = named = tidy = lambda x: x
+scaled = noisy = apply = say = named = tidy = timed = lap = lambda x: x
+residual = lambda x: 2e-13
+residual_off = lambda x: 1e-6
 field = lambda s: s["v"][: s["n"]]
 columns_only = lambda x: x @ x.T
 mixed = lambda X, t: sum(X[:, 0] * t)
@@ -108,15 +114,20 @@ def test_an_untidy_project(tmp_path):
     assert script == {"ok": True, "message": ""}
     expected = {
         "matching": "local neighbour fact two many shout field columns_only mixed tidy",
-        "differing": "outer sub hid total",
-        "not comparable": "scaled noisy apply say named",
+        "differing": "outer sub hid total timed residual_off",
+        "not comparable": "scaled noisy apply say named lap residual",
         "not ported": "missing",
         "never called": "unused",
     }
     assert {name: row["status"] for name, row in rows.items()} == {
         name: verdict for verdict, names in expected.items() for name in names.split()
     }
-    assert {name for name, row in rows.items() if row["innermost"]} == {"hid", "total"}
+    assert {name for name, row in rows.items() if row["innermost"]} == {
+        "hid",
+        "total",
+        "timed",
+        "residual_off",
+    }
     assert rows["total"]["calls"] == 3000
     assert rows["total"]["compared"] < 50
     assert "Call 2222" in rows["total"]["reason"]
@@ -166,3 +177,10 @@ def test_a_huge_folder_is_refused(tmp_path, monkeypatch):
     result = run(tmp_path)
     assert result.exit_code == 2
     assert "too large" in result.stderr
+
+
+def test_a_port_that_cannot_be_imported_is_bad_input(tmp_path):
+    lay_out(tmp_path, {**IDENTITY, "run.m": "f(1);", "my_port.py": "\nimport absent_module"})
+    result = run(tmp_path)
+    assert result.exit_code == 2
+    assert "'absent_module' (my_port.py, line 2)" in result.stderr

@@ -27,12 +27,17 @@ Sample = dict[str, Any]
 
 @dataclass(frozen=True)
 class Task:
-    """A function's recorded calls. With `free_signs`, its columns may come with either sign."""
+    """A function's recorded calls.
+
+    free_signs: its columns may come with either sign.
+    residual: it takes the norm of a difference, so its result may be nothing but rounding error.
+    """
 
     name: str
     samples: Sequence[Path]
     rtol: float | None
     free_signs: bool
+    residual: bool
 
 
 def replay(task: Task, port: Callable[..., Any], allow: Callable[[float], None]) -> Finding:
@@ -46,11 +51,11 @@ def replay(task: Task, port: Callable[..., Any], allow: Callable[[float], None])
         return Finding(Status.NOT_COMPARABLE, next(iter(obstacles), "no call could be recorded"))
     largest = max(_magnitude(sample["outputs"]) for sample in samples)
 
-    def check(sample: Sample, form: Form) -> Comparison:
+    def check(sample: Sample, form: Form, floor: float = 0.0) -> Comparison:
         allow(sample["seconds"])
         rtol = (SINGLE_RTOL if sample["single"] else RTOL) if task.rtol is None else task.rtol
         # A result that cancels, as a gradient does at a minimum, keeps the rounding of its terms.
-        rule = Rule(rtol, min(rtol, _ROUNDING) * min(largest, _magnitude(sample["args"])))
+        rule = Rule(rtol, floor or min(rtol, _ROUNDING) * min(largest, _magnitude(sample["args"])))
         return _judge(port, sample, form, replace(rule, up_to_sign=task.free_signs))
 
     form, verdicts = _best_form(samples, check)
@@ -60,6 +65,10 @@ def replay(task: Task, port: Callable[..., Any], allow: Callable[[float], None])
     notes.append("up to the signs that svd and eig leave open" if task.free_signs else "")
     notes += [f"calls left out: it {why}" for why in dict.fromkeys(obstacles) if why]
     failures = [pair for pair in zip(samples, verdicts, strict=True) if not pair[1].ok]
+    if failures and task.residual:
+        floors = [(sample, RTOL * (_magnitude(sample["args"]) or 1.0)) for sample, _ in failures]
+        if all(_magnitude(s["outputs"]) < floor and check(s, form, floor) for s, floor in floors):
+            return Finding(Status.NOT_COMPARABLE, "returns only rounding error, on both sides")
     if failures:
         first, verdict = failures[0]
         share = f"{len(failures)} of {len(samples)} calls compared differ"

@@ -106,7 +106,8 @@ def definitions(source: str) -> list[Definition]:
 
 
 def _first_word(source: str) -> str:
-    return next((token.text for token in tokens(source) if token.text.isalnum()), "")
+    words = (token.text for token in tokens(source) if token.text.isascii())  # not a BOM
+    return next(filter(str.isalnum, words), "")
 
 
 def _header(code: list[Token], index: int) -> tuple[Definition, int]:

@@ -14,12 +14,13 @@ from ngml.parity.capture.results import Finding, Results, Row, Status
 from ngml.parity.rules import Rule
 
 # What a result can depend on besides the arguments, as patterns of tokens joined by spaces.
+# INPUT and OUTPUT stand for the function's own.
 _HIDDEN = {
     r"global": "a global variable",
     r"persistent": "a persistent variable",
     r"evalin|inputname": "its caller's variables",
-    r"= (?:toc|tic|cputime|clock|now)(?! =)|(?:time|date) \( \)": "the clock",
-    r"(?:input|fgetl|fgets|fscanf|fread) \(": "a prompt or an open file",
+    r"OUTPUT [^;=\n]*=[^;\n]* (?:toc|cputime|clock|now|time \( \))": "the clock",
+    r"(?:fgetl|fgets|fscanf|fread) \( INPUT": "an open file",
 }
 
 
@@ -37,7 +38,10 @@ def check_script(
         recording = record(script, mirror, scratch, seed, timeout)
         functions = [f for f in recording.functions if _is_listed(f, script)]
         called = [function for function in functions if function.calls]
-        tasks = [Task(f.definition.name, f.samples, rtol, _has_free_signs(f)) for f in called]
+        tasks = [
+            Task(f.definition.name, f.samples, rtol, _has_free_signs(f), _is_residual(f))
+            for f in called
+        ]
         replayed = python.replay(tasks, mirror.copy_of(script.parent), scratch, timeout)
     found = {f: _qualify(f, finding) for f, finding in zip(called, replayed, strict=True)}
     differing = {function for function, finding in found.items() if finding.ok is False}
@@ -73,6 +77,11 @@ def _has_free_signs(function: Function) -> bool:
     return bool(set(factors) & set(function.definition.outputs[:1])) and "sign" not in code.split()
 
 
+def _is_residual(function: Function) -> bool:
+    codes = (" ".join(f.definition.words) for f in (function, *function.callees))
+    return any(re.search(r"\bnorm \( [^;\n]* - ", code) for code in codes)
+
+
 def _qualify(function: Function, finding: Finding) -> Finding:
     """A difference proves nothing if Octave's answer rests on more than the arguments."""
     if finding.status == Status.NOT_COMPARABLE and not function.definition.outputs:
@@ -94,7 +103,12 @@ def _hidden_state(function: Function, is_callee: bool) -> str:
     if function.definition.nested and not is_callee:
         return "the variables of the function around it"
     code = " ".join(word for word in words if word[0] not in "'\"")
-    found = (
-        what for pattern, what in _HIDDEN.items() if re.search(f" (?:{pattern}) ", f" {code} ")
+    inputs, outputs = (
+        f"(?:{'|'.join(names)})"
+        for names in (function.definition.inputs, function.definition.outputs)
     )
-    return next(found, "")
+    for pattern, what in _HIDDEN.items():
+        own = pattern.replace("INPUT", inputs).replace("OUTPUT", outputs)
+        if re.search(f" (?:{own}) ", f" {code} "):
+            return what
+    return ""

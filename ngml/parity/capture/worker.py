@@ -6,13 +6,14 @@ import importlib.util
 import os
 import pickle
 import sys
+import traceback
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from ngml.parity.capture.replay import replay
 from ngml.parity.capture.results import Finding, Status
-from ngml.parity.pairing import attempt, describe_error
+from ngml.parity.pairing import attempt
 
 _PATIENCE = 30.0  # seconds for a call, which may have to compile first, on top of 100 × Octave's
 
@@ -30,7 +31,7 @@ def main() -> None:
         sys.path.insert(0, str(home))
         allow(timeout)
         loaded = attempt(_import, [port])
-        pickle.dump(loaded.error and describe_error(loaded.error), findings)
+        pickle.dump(loaded.error and _describe(loaded.error), findings)
         for task in [] if loaded.error else tasks:
             if function := _namesake(loaded.result, task.name):
                 finding = replay(task, function, allow)
@@ -53,6 +54,13 @@ def _import(port: Path | str) -> ModuleType:
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+def _describe(error: BaseException) -> str:
+    """Name a failed import's exception, and the line of the port that led to it."""
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.name == "<module>"]
+    place = f" ({Path(frames[0].filename).name}, line {frames[0].lineno})" if frames else ""
+    return f"{type(error).__name__}: {error}{place}"
 
 
 def _namesake(module: ModuleType, name: str) -> Any:

@@ -1,30 +1,35 @@
 function call = __ngml_begin__(id, nout, args)
-  % Count a call of function number id. Return a struct if it is to be recorded, and false if not.
+  % Count a call of function number id. Return a struct if it is to be recorded, and 0 if not.
   % Without arguments, return the counts.
   % Recorded are the first 8 calls, then ever fewer, and the first call with each of 16 shapes.
   persistent counts = [];
   persistent due = [];
   persistent spent = [];
   persistent shapes = {};
+  persistent variety = [];
   persistent traced = [];
   persistent serial = 0;
+  persistent known = 0;
   if nargin == 0
     call = counts;
     return
   end
-  if id > numel(counts)
+  if id > known
     mlock();  % outlive "clear all"
     counts(id) = due(id) = spent(id) = traced(id) = 0;
-    shapes(end + 1:id) = {{}};
+    shapes(end + 1:id) = {struct()};
+    variety(id) = 0;
+    known = id;
   end
 
   count = ++counts(id);
-  call = false;
+  call = 0;
   wanted = count >= due(id);
-  if numel(shapes{id}) < 16
+  if variety(id) < 16
     shape = sprintf("%d ", nout, cellfun("size", args, 1), cellfun("numel", args));
-    if ! any(strcmp(shape, shapes{id}))
-      shapes{id}{end + 1} = shape;
+    if ! isfield(shapes{id}, shape)
+      shapes{id}.(shape) = true;
+      variety(id) += 1;
       wanted = true;
     end
   end
