@@ -18,6 +18,7 @@ LAYERS = [
     {"course", "parity", "report", "plots", "datasets"},
     {f"ex{number}" for number in range(1, 9)},
     {"exercises"},
+    {"bench"},
     {"cli", "__init__", "__main__"},
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}

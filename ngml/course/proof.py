@@ -117,7 +117,7 @@ def _sources(case: Case) -> Listings:
 
 def _with_its_mathematics(function: Any) -> list[str]:
     """Return the source of a function, and of the algorithms that it calls, two levels deep."""
-    sources, level = {}, [function]
+    sources, level = dict[Any, str](), [function]
     for _ in range(3):
         sources |= {each: inspect.getsource(each) for each in level}
         used = [

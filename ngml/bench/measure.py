@@ -1,0 +1,96 @@
+"""Timing one side of one workload, in a process of its own so that nothing is warm by accident."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import Any
+
+from ngml.algorithms.threads import cores
+from ngml.bench.workload import Attempt, Workload
+from ngml.errors import NgmlError
+
+WARM_SECONDS = 1.5  # spent on repeats
+LONG_SECONDS = 5.0  # a first call this long is not repeated: warming up is lost in it
+
+
+@dataclass(frozen=True)
+class Timing:
+    """What one side took, with its best number of threads."""
+
+    seconds: float
+    """The median of the warm calls."""
+    first: float
+    """The first call in a new process."""
+    threads: int
+    quality: dict[str, float]
+    megabytes: float | None
+    """The process's peak resident memory, data and libraries included. Linux only."""
+    compiling: float | None = None
+    """ngml's first call after installation, with nothing compiled yet."""
+
+
+def thread_counts() -> list[int]:
+    """Return the numbers of threads that each side may choose from."""
+    return sorted({1, cores()})
+
+
+def measure(workload: Workload, side: str) -> Timing:
+    """Time a side with each number of threads, and return its best."""
+    if side != "ngml":
+        return min((_in_child(workload, side, n) for n in thread_counts()), key=_seconds)
+    with TemporaryDirectory(prefix="ngml-bench-") as empty:
+        runs = [
+            _in_child(workload, side, n, NUMBA_CACHE_DIR=empty) for n in (cores(), *thread_counts())
+        ]
+    return replace(min(runs[1:], key=_seconds), compiling=runs[0].first)
+
+
+def _seconds(timing: Timing) -> float:
+    return timing.seconds
+
+
+def _in_child(workload: Workload, side: str, threads: int, **settings: str) -> Timing:
+    command = [sys.executable, "-m", __name__, workload.name, side, str(threads)]
+    child = subprocess.run(command, capture_output=True, text=True, env=os.environ | settings)
+    if child.returncode:
+        reason = child.stderr.strip().rpartition("\n")[2] or f"exit status {child.returncode}"
+        raise NgmlError(f"{workload.name} failed for {side}: {reason}")
+    return Timing(**json.loads(child.stdout.splitlines()[-1]))
+
+
+def warm_seconds(attempt: Attempt, first: float) -> float:
+    """Return the median of as many further calls as fit the time, and at least three."""
+    if first > LONG_SECONDS:
+        return first
+    times, end = list[float](), perf_counter() + WARM_SECONDS
+    while len(times) < 3 or perf_counter() < end:
+        times.append(attempt()[0])
+    return median(times)
+
+
+def time_here(workload: Workload, side: str, threads: int) -> Timing:
+    """Time a side in this process."""
+    with workload.sides[side].open(workload.prepare, threads) as (data, attempt, pid):
+        first, result = attempt()
+        seconds, megabytes = warm_seconds(attempt, first), _peak_megabytes(pid)
+    return Timing(seconds, first, threads, workload.quality(data, result), megabytes)
+
+
+def _peak_megabytes(pid: int) -> float | None:
+    status = Path(f"/proc/{pid}/status")
+    peak: Any = status.exists() and re.search(r"VmHWM:\s*(\d+) kB", status.read_text())
+    return int(peak[1]) * 1024 / 1e6 if peak else None
+
+
+if __name__ == "__main__":
+    from ngml.bench.workloads import select
+
+    timing = time_here(select([sys.argv[1]])[0], sys.argv[2], int(sys.argv[3]))
+    print(json.dumps(asdict(timing), default=float))
