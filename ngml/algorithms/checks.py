@@ -62,9 +62,16 @@ def as_array(name: str, value: Any) -> Array:
 
 def is_finite(array: Array) -> bool:
     """Say whether every entry is finite."""
-    # The sum of squares is the quickest pass over an array. Only if it overflows is more needed.
-    flat = array.ravel("K")
-    return math.isfinite(np.vdot(flat, flat)) or bool(np.isfinite(flat).all())
+    # A sum is finite only if its terms are, and is the quickest test unless it overflows. BLAS's
+    # threads pay only on a huge array: on a busy machine, waking them takes milliseconds.
+    size = array.size
+    if size <= 32:
+        total = sum(array.ravel().tolist())
+    elif 10_000 < size < 4_000_000:
+        total = math.nan
+    else:
+        total = float(np.vdot(flat := array.ravel("K"), flat))
+    return math.isfinite(total) or bool(np.isfinite(array).all())
 
 
 def refuse(name: str, expected: str, array: NDArray[Any], wrong: NDArray[np.bool_]) -> InputError:
@@ -110,6 +117,10 @@ def as_matrix(
 
     A 1-D array is one row if that fits `columns` > 1 or `rows` = 1, and else one column.
     """
+    if type(value) is np.ndarray and value.dtype is _FLOAT and value.ndim == 2:  # the usual call
+        m, n = value.shape
+        if m and n and (rows or m) == m and columns in (None, n) and is_finite(value):
+            return value
     if sparse and is_sparse(value):
         matrix = _as_csr(name, value)
     else:
@@ -131,6 +142,9 @@ def as_matrix(
 
 def as_vector(name: str, value: Any, size: int | None = None, why: str = "") -> Array:
     """Return a list or an array of shape (k,), (k, 1) or (1, k) as a finite (k,) array."""
+    usual = type(value) is np.ndarray and value.dtype is _FLOAT and value.ndim == 1
+    if usual and size in (None, value.size) and is_finite(value):
+        return value
     vector = as_array(name, value)
     given = vector.shape
     if len(given) != 1:
@@ -172,6 +186,8 @@ def as_binary(name: str, values: Array) -> Array:
 def as_labels(name: str, value: Any, count: int, size: int | None = None) -> Indices:
     """Return a vector of whole numbers from 1 to `count`."""
     vector = as_vector(name, value, size, "" if size is None else PER_ROW)
+    if vector.size <= 32 and all(v.is_integer() and 1 <= v <= count for v in vector.tolist()):
+        return vector.astype(np.int64)
     labels = np.minimum(np.maximum(vector, 1), count).astype(np.int64)
     wrong = labels != vector
     if np.count_nonzero(wrong):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, update_wrapper
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -28,8 +29,7 @@ class _Compiled:
         """What numba looks for when one compiled function calls another."""
         return self._dispatcher._numba_type_
 
-    def __call__(self, *args: Any) -> Any:
-        return self._dispatcher(*args)
+    __call__ = property(attrgetter("_dispatcher"))  # a method would cost a Python frame a call
 
 
 def compiled(*, fuse: bool = False, reorder: bool = False) -> Callable[[F], F]:

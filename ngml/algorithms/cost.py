@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 
 from ngml.algorithms.checks import Array, Matrix, as_array, is_finite, mismatch
+from ngml.algorithms.compiled import compiled
+from ngml.algorithms.thin_products import dot
 
 _NOTHING = np.empty(0)
 
@@ -40,7 +42,6 @@ class RegressionCost(Cost):
     """The mean loss of Xθ against y, plus λ‖θ[1:]‖²/2m: linear and logistic regression.
 
     `loss(z, y, weight)` returns `weight` times the summed loss, and its derivative by z.
-    `forward` and `backward` also take several vectors at once, as the columns of a matrix.
     """
 
     def __init__(
@@ -51,19 +52,27 @@ class RegressionCost(Cost):
         lambda_: float,
     ) -> None:
         self.loss, self.X, self.y, self.lambda_ = loss, X, np.ascontiguousarray(y), lambda_
+        self.size, self._transposed = X.shape[1], X.T
 
     def forward(self, theta: Array) -> Array:
-        return self.X @ theta
+        return self.X.dot(theta)
 
     def finish(self, z: Array, theta: Array) -> tuple[float, Array, Array]:
         m = self.y.size
         J, by_z = self.loss(z, self.y, 1 / m)
-        by_theta = theta * (self.lambda_ / m)
-        by_theta[0] = 0.0  # the intercept only shifts the fit, so it has no penalty
-        return J + float(by_theta.dot(theta)) / 2, by_z, by_theta
+        penalty, by_theta = _penalty(theta, self.lambda_ / m)
+        return J + penalty, by_z, by_theta
 
     def backward(self, by_z: Array) -> Array:
-        return self.X.T @ by_z
+        return self._transposed.dot(by_z)
+
+
+@compiled(reorder=True)
+def _penalty(theta: Array, weight: float) -> tuple[float, Array]:
+    """Return weight·‖θ[1:]‖²/2 and its gradient. The intercept only shifts the fit, so is free."""
+    gradient = weight * theta
+    gradient[0] = 0.0
+    return dot(gradient, theta) / 2, gradient
 
 
 class FunctionCost(Cost):

@@ -5,6 +5,7 @@ import numpy as np
 from ngml.algorithms.checks import Array
 from ngml.algorithms.compiled import compiled
 from ngml.algorithms.exponential import decay
+from ngml.algorithms.thin_products import dot
 
 _FEW_FEATURES = 12  # up to here, plain differences beat a matrix product
 
@@ -15,12 +16,17 @@ def gaussian_matrix(A: Array, B: Array, sigma: float) -> Array:
     if A.shape[1] <= _FEW_FEATURES:
         return _by_differences(np.ascontiguousarray(A), np.ascontiguousarray(B.T), rate)
     products = A @ B.T
-    _from_products(products, A, B, _squares(A), _squares(B), rate)
+    _from_products(products, A, B, squared_lengths(A), squared_lengths(B), rate)
     return products
 
 
-def _squares(A: Array) -> Array:
-    return np.einsum("ij,ij->i", A, A)
+@compiled(reorder=True)
+def squared_lengths(A: Array) -> Array:
+    """Return ‖a‖² for each row a."""
+    squares = np.empty(len(A))
+    for i in range(len(A)):
+        squares[i] = dot(A[i], A[i])
+    return squares
 
 
 @compiled(fuse=True)

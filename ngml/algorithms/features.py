@@ -63,4 +63,4 @@ def with_ones(X: Matrix) -> Matrix:
         from scipy.sparse import csr_array, hstack
 
         return hstack([csr_array(ones), X], format="csr")
-    return np.concatenate([ones, X], axis=1)
+    return np.concatenate([ones, X], axis=1, out=np.empty((len(X), X.shape[1] + 1)))

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from ngml.algorithms.checks import Array, as_count, as_vector, mismatch
 from ngml.algorithms.conjugate_gradients import Descent, descend
 from ngml.algorithms.cost import FunctionCost
+from ngml.algorithms.course_costs import as_cost
 from ngml.algorithms.numerical_gradient import computeNumericalGradient
 from ngml.algorithms.options import as_options
 
@@ -33,6 +34,8 @@ def fmincg(
     and q, and steps meet the Wolfe-Powell conditions. A NaN cost counts as +Inf. The search ends
     early when two line searches in a row fail.
 
+    It is fastest when f is one of the course's costs, or a lambda that only calls one.
+
     `scipy.optimize.minimize(f, x0, jac=True, method=fmincg, options={"maxiter": 50})` takes the
     same path and returns an `OptimizeResult`. It honours `args`, `callback` and `tol`, which
     stops it once no entry of the gradient is larger.
@@ -43,7 +46,7 @@ def fmincg(
     if from_scipy:
         raise mismatch("options", "a dict such as {'MaxIter': 50}", f"keywords {list(from_scipy)}")
     searches = as_count("MaxIter", as_options(options).get("MaxIter", SEARCHES), least=0)
-    (descent,) = descend([FunctionCost(f, extra)], start, searches)
+    descent = descend(as_cost(f, start, extra), start, searches)
     return descent.x, np.array(descent.history), descent.searches
 
 
@@ -90,7 +93,7 @@ def _for_scipy(
         return interrupted or (tol is not None and np.abs(descent.gradient).max() <= tol)
 
     cost = FunctionCost(f)
-    (descent,) = descend([cost], start, searches, stop)
+    descent = descend(cost, start, searches, stop)
     gradient = cost(descent.x)[1] if descent.failures else descent.gradient
     if interrupted:
         status, message = 99, "The callback raised StopIteration."

@@ -6,8 +6,9 @@ import numpy as np
 
 from ngml.algorithms.checks import Array, Indices, Matrix, as_dense, is_sparse
 from ngml.algorithms.compiled import compiled
-from ngml.algorithms.kernels import Gaussian, Kernel, Linear, Pairwise
+from ngml.algorithms.kernels import Gaussian, Kernel, Pairwise
 from ngml.algorithms.sparsity import count_nonzero, nonzero_entries
+from ngml.algorithms.threads import slices
 
 CACHE_BYTES = 400_000_000
 
@@ -39,11 +40,30 @@ class LinearGram:
         self.X = X if is_sparse(X) else np.subtract(X, self.origin, order="C")
 
     def block(self, indices: Indices) -> Array:
-        examples = self.X[indices]
-        return Linear().matrix(examples, examples)
+        examples: Matrix = self.X[indices]
+        if not is_sparse(examples):
+            return examples @ examples.T
+        features = examples.tocsc()
+        return _sparse_gram(features.indptr, features.indices, features.data, indices.size)
 
     def combine(self, indices: Indices, weights: Array) -> Array:
         return self.X @ (weights @ self.X[indices])
+
+
+@compiled(fuse=True)
+def _sparse_gram(starts: Indices, rows: Indices, values: Array, size: int) -> Array:
+    """Return XXᵀ for X stored by columns: each feature adds to the pairs of rows that have it."""
+    K = np.zeros((size, size))
+    for f in range(starts.size - 1):
+        has, value = rows[starts[f] : starts[f + 1]], values[starts[f] : starts[f + 1]]
+        for a in range(has.size):
+            row, scale = K[has[a]], value[a]
+            for b in range(a + 1):
+                row[np.uint32(has[b])] += scale * value[b]
+    for i in range(size):
+        for j in range(i):
+            K[j, i] = K[i, j]
+    return K
 
 
 class CachedGram:
@@ -56,10 +76,10 @@ class CachedGram:
         capacity = min(m, max(1, CACHE_BYTES // (8 * m)))
         self.rows = np.empty((capacity, m))  # memory is taken only as rows are written
         self.slot_of = np.full(m, -1)
-        self.owner = np.full(capacity, -1)
-        self.last_use = np.zeros(capacity, np.int64)
-        self.clock = 0
-        self.batch = max(1, capacity // 4) if capacity < m else m
+        self.owner = np.empty(capacity, np.int64)
+        self.last_use = np.zeros(capacity + 1, np.int64)
+        self.clock = self.filled = 0
+        self.batch = max(1, min(capacity // 4, 4_000_000 // m))  # rows computed at once
 
     def block(self, indices: Indices) -> Array:
         if isinstance(self.kernel, Pairwise) and len(self.rows) == len(self.X):
@@ -69,8 +89,7 @@ class CachedGram:
 
     def combine(self, indices: Indices, weights: Array) -> Array:
         total = np.zeros(len(self.X))
-        for start in range(0, indices.size, self.batch):
-            part = slice(start, start + self.batch)
+        for part in slices(indices.size, self.batch):
             _add_rows(total, self.rows, self._slots(indices[part]), weights[part])
         return total
 
@@ -78,14 +97,18 @@ class CachedGram:
         """Return where the rows `indices` lie in the cache, having computed the missing ones."""
         self.clock += 1
         slots = self.slot_of[indices]
-        self.last_use[slots[slots >= 0]] = self.clock
+        self.last_use[slots] = self.clock  # a slot of -1 is a spare entry at the end
         missing = indices[slots < 0]
-        if missing.size:
-            free = self.last_use.argsort(kind="stable")[: missing.size]
-            evicted = self.owner[free]
-            self.slot_of[evicted[evicted >= 0]] = -1
-            self.slot_of[missing], self.owner[free], self.last_use[free] = free, missing, self.clock
-            self.rows[free] = self.kernel.matrix(self.X[missing], self.X)
+        if not missing.size:
+            return slots
+        if self.filled + missing.size <= len(self.rows):
+            free = np.arange(self.filled, self.filled + missing.size)
+        else:
+            free = self.last_use[:-1].argsort(kind="stable")[: missing.size]
+            self.slot_of[self.owner[free[free < self.filled]]] = -1
+        self.filled += missing.size
+        self.slot_of[missing], self.owner[free], self.last_use[free] = free, missing, self.clock
+        self.rows[free] = self.kernel.matrix(self.X[missing], self.X)
         return self.slot_of[indices]
 
 

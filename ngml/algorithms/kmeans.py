@@ -1,6 +1,8 @@
 """K-means clustering (ex7)."""
 
 from collections.abc import Callable
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,8 +20,9 @@ from ngml.algorithms.checks import (
     refuse,
 )
 from ngml.algorithms.compiled import compiled
-from ngml.algorithms.nearest import nearest
+from ngml.algorithms.nearest import FEW_FEATURES, nearest
 from ngml.algorithms.randomness import Seed, randperm
+from ngml.algorithms.threads import in_parallel, slices
 
 _CHUNK = 1 << 18  # numbers in the arrays that one piece of the work goes through
 
@@ -48,7 +51,8 @@ def computeCentroids(X: ArrayLike, idx: ArrayLike, K: int) -> Array:
     """
     X, idx = as_data(X, idx, target="idx")
     K = as_count("K", K)
-    totals = cluster_totals(X, as_labels("idx", idx, K) - 1, K)
+    totals = np.zeros((K, X.shape[1] + 1))
+    _add_to_clusters(totals, X, as_labels("idx", idx, K) - 1)
     return cluster_means(totals, np.full((K, X.shape[1]), np.nan))
 
 
@@ -70,15 +74,15 @@ def run_kmeans(
 ) -> tuple[Array, Indices]:
     """`runkMeans`, with `watch(X, centroids, previous, idx, i)` called after each assignment."""
     X, centroids = _as_points(X, "initial_centroids", initial_centroids)
-    previous, K = centroids, len(centroids)
+    previous = centroids
     for i in range(1, as_count("max_iters", max_iters) + 1):
-        idx = _assign(X, centroids)
+        idx, totals = assign_and_total(X, centroids)
         if watch:
-            watch(X, centroids, previous, idx + 1, i)
-        previous, centroids = centroids, cluster_means(cluster_totals(X, idx, K), centroids)
+            watch(X, centroids, previous, idx, i)
+        previous, centroids = centroids, cluster_means(totals, centroids)
         if not watch and np.array_equal(previous, centroids):
             break  # every further iteration would repeat this one
-    return centroids, idx + 1
+    return centroids, idx
 
 
 def _as_points(
@@ -94,26 +98,43 @@ def _as_points(
     return examples, as_matrix(name, centroids, columns=n, why="the columns of X", finite=finite)
 
 
+def _chunks(X: Array, centroids: Array) -> list[slice]:
+    return slices(len(X), max(256, _CHUNK // max(centroids.shape)))
+
+
 def _assign(X: Array, centroids: Array) -> Indices:
-    rows = max(256, _CHUNK // max(centroids.shape))
-    centroids = np.ascontiguousarray(centroids)
-    return np.concatenate([nearest(X[i : i + rows], centroids) for i in range(0, len(X), rows)])
+    chunks, blas = _chunks(X, centroids), X.shape[1] > FEW_FEATURES
+    return np.concatenate(in_parallel(lambda rows: nearest(X[rows], centroids), chunks, blas))
+
+
+def assign_and_total(X: Array, centroids: Array) -> tuple[Indices, Array]:
+    """Return each example's closest centroid, from 1, and each cluster's sum and count."""
+    idx, chunks = np.empty(len(X), np.int64), _chunks(X, centroids)
+
+    def total(share: slice) -> Array:
+        totals = np.zeros((len(centroids), X.shape[1] + 1))
+        for rows in chunks[share]:
+            closest = nearest(X[rows], centroids)
+            _add_to_clusters(totals, X[rows], closest)
+            np.add(closest, 1, out=idx[rows])
+        return totals
+
+    shares = slices(len(chunks), len(chunks) // 32 + 1)
+    return idx, reduce(iadd, in_parallel(total, shares, blas=X.shape[1] > FEW_FEATURES))
 
 
 @compiled()
-def cluster_totals(X: Array, idx: Indices, K: int) -> Array:
-    """Return (K, n+1): each cluster's sum of examples, then their count. idx counts from 0."""
+def _add_to_clusters(totals: Array, X: Array, idx: Indices) -> None:
+    """Add each example, and then 1 to count it, to the row of `totals` that idx names from 0."""
     m, n = X.shape
-    totals = np.zeros((K, n + 1))
     for i in range(m):
         k = np.uint64(idx[i])
         for j in range(n):
             totals[k, j] += X[i, j]
         totals[k, n] += 1.0
-    return totals
 
 
 def cluster_means(totals: Array, if_empty: Array) -> Array:
-    """Return each cluster's mean from `cluster_totals`, or its row of `if_empty`."""
+    """Return each cluster's mean from its sum and count, or its row of `if_empty`."""
     counts = totals[:, -1:]
     return np.divide(totals[:, :-1], counts, out=if_empty.copy(), where=counts > 0)

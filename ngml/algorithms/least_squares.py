@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ngml.algorithms.checks import Array, Matrix, as_data, as_dense
+from ngml.algorithms.threads import slices
 
 _EPS = float(np.finfo(float).eps)
 
@@ -19,9 +20,8 @@ def normalEqn(X: Matrix, y: ArrayLike) -> Array:
     m, n = X.shape
     # [X y] = QR leaves the same problem in at most n+1 rows. Blocks keep a sparse X sparse.
     R: Matrix = np.empty((0, n + 1))
-    rows = max(4096, 4 * n)
-    for first in range(0, m, rows):
-        block = np.column_stack([as_dense(X[first : first + rows]), y[first : first + rows]])
+    for rows in slices(m, max(4096, 4 * n)):
+        block = np.column_stack([as_dense(X[rows]), y[rows]])
         R = np.linalg.qr(np.vstack([R, block]), mode="r")
 
     scale = np.abs(R[:, :n]).max(axis=0)  # the rank is judged on columns of equal size

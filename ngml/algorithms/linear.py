@@ -15,6 +15,7 @@ from ngml.algorithms.checks import (
     as_number,
     as_vector,
 )
+from ngml.algorithms.compiled import compiled
 from ngml.algorithms.conjugate_gradients import descend
 from ngml.algorithms.cost import RegressionCost
 
@@ -34,7 +35,11 @@ def squared_error(z: Array, y: Array, weight: float) -> tuple[float, Array]:
     """Return `weight` times ½‖z − y‖², and its derivative by z."""
     error = z - y
     derivative = error * weight
-    return float(derivative.dot(error)) / 2, derivative
+    return (derivative * error).sum() / 2, derivative
+
+
+# For fmincg's many small calls. ex1 has the plain form, so that it starts without numba.
+_squared_error = compiled(reorder=True)(squared_error)
 
 
 def computeCost(X: Matrix, y: ArrayLike, theta: ArrayLike) -> float:
@@ -44,7 +49,7 @@ def computeCost(X: Matrix, y: ArrayLike, theta: ArrayLike) -> float:
     """
     X, y = as_data(X, y, sparse=True)
     theta = as_vector("theta", theta, X.shape[1], PER_COLUMN)
-    return squared_error(X @ theta, y, 1 / y.size)[0]
+    return float(squared_error(X.dot(theta), y, 1 / y.size)[0])
 
 
 def gradientDescent(
@@ -60,11 +65,11 @@ def gradientDescent(
     alpha = as_number("alpha", alpha, least=0)
     J_history = np.empty(as_count("num_iters", num_iters, least=0))
     with np.errstate(over="ignore", invalid="ignore"):  # divergence has a warning of its own
-        J, by_z = squared_error(X @ theta, y, 1 / y.size)
+        J, by_z = squared_error(X.dot(theta), y, 1 / y.size)
         start = J
         for step in range(J_history.size):
             theta -= alpha * (by_z @ X)
-            J, by_z = squared_error(X @ theta, y, 1 / y.size)
+            J, by_z = squared_error(X.dot(theta), y, 1 / y.size)
             J_history[step] = J
     # From a start at the optimum the cost can rise by rounding, which is no divergence.
     if start + 1e-12 * (start + 1e-12 * y.dot(y)) < J or math.isnan(J):
@@ -84,7 +89,7 @@ def linearRegCostFunction(
     X is (m, n+1), ones first; y is (m,); theta and the gradient are (n+1,).
     """
     cost = linear_cost(X, y, lambda_)
-    return cost(as_vector("theta", theta, cost.X.shape[1], PER_COLUMN))
+    return cost(as_vector("theta", theta, cost.size, PER_COLUMN))
 
 
 def trainLinearReg(X: Matrix, y: ArrayLike, lambda_: float) -> Array:
@@ -93,13 +98,13 @@ def trainLinearReg(X: Matrix, y: ArrayLike, lambda_: float) -> Array:
     X is (m, n+1), ones first; y is (m,); theta is (n+1,).
     """
     cost = linear_cost(X, y, lambda_)
-    return descend([cost], np.zeros(cost.X.shape[1]), TRAINING_SEARCHES)[0].x
+    return descend(cost, np.zeros(cost.size), TRAINING_SEARCHES).x
 
 
 def linear_cost(X: Matrix, y: ArrayLike, lambda_: float) -> RegressionCost:
     """Return `linearRegCostFunction` as a function of theta alone."""
     X, y = as_data(X, y, sparse=True)
-    return RegressionCost(squared_error, X, y, as_number("lambda_", lambda_, least=0))
+    return RegressionCost(_squared_error, X, y, as_number("lambda_", lambda_, least=0))
 
 
 # Vectorised code is the same for one feature and for many.

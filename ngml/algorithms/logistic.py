@@ -16,7 +16,7 @@ from ngml.algorithms.checks import (
     as_number,
     as_vector,
 )
-from ngml.algorithms.conjugate_gradients import descend
+from ngml.algorithms.conjugate_gradients import descend_together
 from ngml.algorithms.cost import RegressionCost
 from ngml.algorithms.features import with_ones
 from ngml.algorithms.sigmoid import cross_entropy
@@ -41,7 +41,7 @@ def costFunctionReg(
     X is (m, n+1), ones first; y is (m,), of 0 and 1; theta and the gradient are (n+1,).
     """
     cost = logistic_cost(X, y, lambda_)
-    return cost(as_vector("theta", theta, cost.X.shape[1], PER_COLUMN))
+    return cost(as_vector("theta", theta, cost.size, PER_COLUMN))
 
 
 lrCostFunction = costFunctionReg
@@ -61,7 +61,7 @@ def predict(theta: ArrayLike, X: Matrix) -> Indices:
     """
     theta = as_vector("theta", theta)
     X = as_matrix("X", X, columns=theta.size, why="one column per entry of theta", sparse=True)
-    return (X @ theta >= 0).astype(np.int64)
+    return (X.dot(theta) >= 0.0).astype(np.int64)
 
 
 def oneVsAll(X: Matrix, y: ArrayLike, num_labels: int, lambda_: float) -> Array:
@@ -75,7 +75,7 @@ def oneVsAll(X: Matrix, y: ArrayLike, num_labels: int, lambda_: float) -> Array:
     y, lambda_ = as_labels("y", y, len(labels)), as_number("lambda_", lambda_, least=0)
     X = with_ones(X)
     costs = [RegressionCost(cross_entropy, X, (y == c).astype(float), lambda_) for c in labels]
-    descents = descend(costs, np.zeros(X.shape[1]), ONE_VS_ALL_SEARCHES)
+    descents = descend_together(costs, np.zeros(X.shape[1]), ONE_VS_ALL_SEARCHES)
     return np.array([descent.x for descent in descents])
 
 

@@ -4,63 +4,84 @@ import numpy as np
 
 from ngml.algorithms.checks import Array, Indices
 from ngml.algorithms.compiled import compiled
+from ngml.algorithms.distances import squared_lengths
 
-_FEW_FEATURES = 16  # up to here, plain differences beat a matrix product
+FEW_FEATURES = 16  # up to here, plain differences beat a matrix product
+_EPS = float(np.finfo(float).eps)
 _BLOCK = 256  # examples measured at once: their features stay in the fastest cache
 
 
 def nearest(X: Array, centroids: Array) -> Indices:
     """Return the row of `centroids`, from 0, nearest to each row of X. The first wins a tie."""
-    n = X.shape[1]
-    if n <= _FEW_FEATURES or X.size * len(centroids) < 50_000:
+    if X.shape[1] <= FEW_FEATURES or X.size * len(centroids) < 50_000:
         return _by_differences(X, centroids)
     # With o the centroids' mean and d = c − o: ‖x − c‖² = ‖x − o‖² + d·(d + 2o) − 2 x·d.
     origin = centroids.mean(axis=0)
     offsets = centroids - origin
-    constants = np.einsum("ij,ij->i", offsets, offsets + 2 * origin)
-    reach = float(np.sqrt(np.einsum("ij,ij->i", offsets, offsets).max()))
-    idx, lead = _lowest(offsets @ X.T, constants)
-    # The product rounds. Where that could have changed the winner, measure directly.
-    size = np.sqrt(np.einsum("ij,ij->i", X, X)) + np.linalg.norm(origin) + reach
-    unsure = np.flatnonzero(~(lead > 8 * (n + 2) * np.finfo(float).eps * reach * size))
+    # The product rounds. Where that could change the winner, measure directly.
+    reach = _longest(offsets)
+    margin = 8 * (X.shape[1] + 2) * _EPS * reach * (_longest(X) + _longest(centroids) + reach)
+    idx = _lowest(offsets @ X.T, np.einsum("ij,ij->i", offsets, offsets + 2 * origin), margin)
+    unsure = np.flatnonzero(idx < 0)
     idx[unsure] = _by_differences(X[unsure], centroids)
     return idx
 
 
+def _longest(rows: Array) -> float:
+    return squared_lengths(rows).max() ** 0.5
+
+
 @compiled()
 def _by_differences(X: Array, centroids: Array) -> Indices:
+    """Σ(x − c)², in Octave's order. Features go three at a time, padded with zeros."""
     m, n = X.shape
-    idx = np.zeros(m, np.int64)
-    block, distance, best = np.empty((n, min(m, _BLOCK))), np.empty(_BLOCK), np.empty(_BLOCK)
+    last = (n - 1) // 3 * 3
+    c, block = np.zeros((len(centroids), last + 3)), np.zeros((last + 3, min(m, _BLOCK)))
+    for k in range(len(c)):
+        for j in range(n):
+            c[k, j] = centroids[k, j]
+    idx, sums = np.empty(m, np.int64), np.zeros(_BLOCK)
+    best, winner = np.empty(_BLOCK), np.empty(_BLOCK)  # as floats, so that both vectorise
     for start in range(0, m, _BLOCK):
-        examples, winner = X[start : start + _BLOCK], idx[start : start + _BLOCK]
+        examples = X[start : start + _BLOCK]
         size = len(examples)
         for j in range(n):  # a feature to a row, so that the loops over i take several at a time
             for i in range(size):
                 block[j, i] = examples[i, j]
-        best[:size] = np.inf
-        for k in range(len(centroids)):
-            distance[:size] = 0.0
-            for j in range(n):
-                c = centroids[k, j]
+        best[:size], winner[:size] = np.inf, 0.0
+        for k in range(len(c)):
+            for j in range(0, last + 1, 3):
+                x, y, z = block[j], block[j + 1], block[j + 2]
+                cx, cy, cz = c[k, j], c[k, j + 1], c[k, j + 2]
                 for i in range(size):
-                    distance[i] += (block[j, i] - c) ** 2
-            for i in range(size):
-                winner[i] = max(winner[i], k * (distance[i] < best[i]))
-                best[i] = min(best[i], distance[i])
+                    d = (
+                        (sums[i] if j else 0.0)
+                        + (x[i] - cx) ** 2
+                        + (y[i] - cy) ** 2
+                        + (z[i] - cz) ** 2
+                    )
+                    if j < last:
+                        sums[i] = d
+                    else:
+                        winner[i] = max(winner[i], float(k) if d < best[i] else 0.0)
+                        best[i] = d if d < best[i] else best[i]
+        for i in range(size):
+            idx[start + i] = np.int32(winner[i])
     return idx
 
 
-@compiled()
-def _lowest(products: Array, constants: Array) -> tuple[Indices, Array]:
-    """Return the k with the lowest constants[k] − 2·products[k, i], and its lead on the next."""
+@compiled(fuse=True)
+def _lowest(products: Array, constants: Array, margin: float) -> Indices:
+    """Return the k with the lowest constants[k] − 2·products[k, i]; −1 if another is close."""
     K, m = products.shape
-    idx, best, second = np.zeros(m, np.int64), np.full(m, np.inf), np.full(m, np.inf)
+    best, marks = np.full(m, np.inf), np.zeros(m)
     for k in range(K):
-        constant = constants[k]
+        constant, row = constants[k], products[k]
         for i in range(m):
-            score = constant - 2 * products[k, i]
-            idx[i] = max(idx[i], k * (score < best[i]))
-            second[i] = min(second[i], max(best[i], score))
-            best[i] = min(best[i], score)
-    return idx, second - best
+            score = constant - 2 * row[i]
+            best[i] = score if score < best[i] else best[i]  # faster than min, which minds NaN
+    for k in range(K):  # one mark makes K + k; two make 2K or more
+        constant, row, mark = constants[k] - margin, products[k], float(K + k)
+        for i in range(m):
+            marks[i] += 0.0 if constant - 2 * row[i] > best[i] else mark
+    return np.where((marks >= K) & (marks < 2 * K), marks - K, -1.0).astype(np.int64)

@@ -20,10 +20,12 @@ from ngml.algorithms.checks import (
     as_number,
     as_vector,
 )
+from ngml.algorithms.compiled import compiled
 from ngml.algorithms.cost import Cost
 from ngml.algorithms.numerical_gradient import gradient_error
 from ngml.algorithms.randomness import Seed, rand
 from ngml.algorithms.sigmoid import activate, cross_entropy
+from ngml.algorithms.thin_products import dot
 from ngml.algorithms.unrolling import unroll
 
 INITIAL_RANGE = 0.12
@@ -94,14 +96,14 @@ class NetworkCost(Cost):
         weights, gradients = self.layers(theta), self.layers(gradient)
         for G in gradients:
             G[0] = 0.0  # biases have no penalty
-        penalty = float(gradient.dot(theta)) / 2
+        penalty = dot(gradient, theta) / 2
 
         Z, activations = feed_forward(z.reshape(m, -1), weights[1:])
         J, delta = cross_entropy(Z.ravel(), self.Y.ravel(), 1 / m)
         delta = delta.reshape(Z.shape)
         for A, W, G in zip(activations[::-1], weights[:0:-1], gradients[:0:-1], strict=True):
             _add_gradient(G, A, delta)
-            delta = (delta @ W[1:].T) * A * (1 - A)
+            delta = _through_sigmoid(delta @ W[1:].T, A)
         return J + penalty, delta.ravel(), gradient
 
     def backward(self, by_z: Array) -> Array:
@@ -111,15 +113,38 @@ class NetworkCost(Cost):
 
 
 def _layer(A: Matrix, W: Array) -> Array:
-    Z = A @ W[1:]
-    Z += W[0]
-    return Z
+    return _add_bias(A @ W[1:], W[0])
 
 
 def _add_gradient(G: Array, A: Matrix, delta: Array) -> None:
     """Add [1, A]ᵀ·delta to G."""
-    G[0] += np.add.reduce(delta)
+    _add_column_sums(G[0], delta)
     G[1:] += A.T @ delta
+
+
+# NumPy is slow along short rows, and would make a new array for each operation.
+@compiled()
+def _add_bias(Z: Array, bias: Array) -> Array:
+    for i in range(len(Z)):
+        for j in range(bias.size):
+            Z[i, j] += bias[j]
+    return Z
+
+
+@compiled()
+def _add_column_sums(total: Array, delta: Array) -> None:
+    for i in range(len(delta)):
+        for j in range(total.size):
+            total[j] += delta[i, j]
+
+
+@compiled()
+def _through_sigmoid(delta: Array, A: Array) -> Array:
+    """Return delta · g′(z), where A = g(z)."""
+    flat, a = delta.reshape(-1), A.ravel()
+    for i in range(flat.size):
+        flat[i] *= a[i] * (1 - a[i])
+    return delta
 
 
 def feed_forward(Z: Array, later_layers: Sequence[Array]) -> tuple[Array, list[Array]]:

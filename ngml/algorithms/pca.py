@@ -30,13 +30,13 @@ def principal_axes(covariance: Array) -> tuple[Array, Array]:
 def projectData(X: ArrayLike, U: ArrayLike, K: int) -> Array:
     """Return Z = X U[:, :K], of shape (m, K), for X (m, n) and the components U (n, n) (ex7)."""
     U = _first_columns(U, K)
-    return as_matrix("X", X, columns=len(U), why="one column per row of U") @ U
+    return as_matrix("X", X, columns=len(U), why="one column per row of U").dot(U)
 
 
 def recoverData(Z: ArrayLike, U: ArrayLike, K: int) -> Array:
     """Return X_rec = Z U[:, :K]ᵀ, of shape (m, n), for Z (m, K) and U (n, n) (ex7)."""
     U = _first_columns(U, K)
-    return as_matrix("Z", Z, columns=U.shape[1], why="K columns") @ U.T
+    return as_matrix("Z", Z, columns=U.shape[1], why="K columns").dot(U.T)
 
 
 def _first_columns(U: ArrayLike, K: int) -> Array:

@@ -1,5 +1,7 @@
 """Collaborative filtering (ex8). Y and R may be SciPy sparse; the work follows the ratings."""
 
+from functools import reduce
+from operator import iadd
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,11 +18,13 @@ from ngml.algorithms.checks import (
     is_sparse,
     mismatch,
 )
-from ngml.algorithms.compiled import compiled
 from ngml.algorithms.cost import Cost
 from ngml.algorithms.numerical_gradient import gradient_error
 from ngml.algorithms.randomness import Seed, as_stream
+from ngml.algorithms.rating_error import rating_error
 from ngml.algorithms.sparsity import nonzero_entries
+from ngml.algorithms.thin_products import dot
+from ngml.algorithms.threads import in_parallel, slices
 from ngml.algorithms.unrolling import unroll
 
 
@@ -40,17 +44,17 @@ def as_ratings(
     Y = as_matrix("Y", Y, rows=movies, columns=users, why="movies by users", sparse=True)
     rows, columns = Y.shape
     R = as_matrix("R", R, rows=rows, columns=columns, why="the shape of Y", sparse=True)
-    if is_sparse(R):
-        entries = R.tocoo()
-        rated = entries.data != 0
-        i, j, flags = entries.row[rated], entries.col[rated], entries.data[rated]
-    else:
-        i, j, flags = nonzero_entries(R)
+    i, j, flags = nonzero_entries(R)
     if np.count_nonzero(flags != 1):
         k = (flags != 1).argmax()
         raise mismatch("R", "only 0 and 1", f"{flags[k]:g} at [{i[k]}, {j[k]}]")
-    stars = Y[i, j] if i.size else np.empty(0)
-    return Ratings(np.asarray(i, np.int64), np.asarray(j, np.int64), stars, Y.shape)
+    if is_sparse(Y) and is_sparse(R) and i.size == R.nnz and _stored_alike(Y, R):
+        return Ratings(i, j, Y.data, Y.shape)
+    return Ratings(i, j, Y[i, j] if i.size else np.empty(0), Y.shape)
+
+
+def _stored_alike(A: Matrix, B: Matrix) -> bool:
+    return np.array_equal(A.indptr, B.indptr) and np.array_equal(A.indices, B.indices)
 
 
 def cofiCostFunc(
@@ -89,6 +93,10 @@ class RatingCost(Cost):
     def __init__(self, ratings: Ratings, features: int, lambda_: float) -> None:
         self.ratings, self.features, self.lambda_ = ratings, features, lambda_
         self.size = sum(ratings.shape) * features
+        count = ratings.stars.size  # each piece needs a gradient of its own, so they are few
+        pieces = 1 if count < 20_000 else 2 if count < 10 * self.size else 8
+        cuts = slices(max(count, 1), count // pieces + 1)
+        self._pieces = [(ratings.movies[c], ratings.users[c], ratings.stars[c]) for c in cuts]
 
     def factors(self, params: Array) -> tuple[Array, Array]:
         """Return X and Theta, as views of `params`."""
@@ -97,27 +105,11 @@ class RatingCost(Cost):
         return X.reshape(self.features, -1).T, Theta.reshape(self.features, -1).T
 
     def finish(self, z: Array, theta: Array) -> tuple[float, Array, Array]:
-        X, Theta = self.factors(theta)
-        J, by_X, by_Theta = _rating_error(X.copy(), Theta.copy(), *self.ratings[:3])
+        X, Theta = (factor.copy() for factor in self.factors(theta))
+        parts = in_parallel(lambda piece: rating_error(X, Theta, *piece), self._pieces)
+        J, by_X, by_Theta = (reduce(iadd, terms) for terms in zip(*parts, strict=True))
         gradient = unroll(by_X, by_Theta) + self.lambda_ * theta
-        return J + self.lambda_ / 2 * float(theta.dot(theta)), z, gradient
-
-
-@compiled(reorder=True)
-def _rating_error(
-    X: Array, Theta: Array, movies: Indices, users: Indices, stars: Array
-) -> tuple[float, Array, Array]:
-    J, by_X, by_Theta = 0.0, np.zeros_like(X), np.zeros_like(Theta)
-    for k in range(stars.size):
-        i, j = np.uint64(movies[k]), np.uint64(users[k])  # unsigned: no test for negative indices
-        error = -stars[k]
-        for f in range(X.shape[1]):
-            error += X[i, f] * Theta[j, f]
-        J += error * error / 2
-        for f in range(X.shape[1]):
-            by_X[i, f] += error * Theta[j, f]
-            by_Theta[j, f] += error * X[i, f]
-    return J, by_X, by_Theta
+        return J + self.lambda_ / 2 * dot(theta, theta), z, gradient
 
 
 def normalizeRatings(Y: Matrix, R: Matrix) -> tuple[Any, Array]:

@@ -9,6 +9,8 @@ Pairs are chosen by their second-order gain (Fan, Chen and Lin, 2005) within a w
 worst offenders, so that a step costs little however many examples there are.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ngml.algorithms.checks import Array, Indices
@@ -28,11 +30,10 @@ def solve_dual(gram: Gram, y: Array, C: float, tol: float, max_passes: int) -> t
     low, high = np.minimum(C * y, 0.0), np.maximum(C * y, 0.0)
     beta, g = np.zeros(y.size), y.copy()
     working = np.empty(0, np.int64)
-    best, idle = 0.0, 0
+    best, idle = -np.inf, 0
     while True:
-        rising, falling = np.where(beta < high, g, -np.inf), np.where(beta > low, g, np.inf)
-        top, bottom = rising.max(), falling.min()
-        free = (beta > low) & (beta < high)
+        rising, falling, free, top, bottom, dual = _survey(beta, g, y, low, high)
+        best, idle = (dual, 0) if dual > best else (best, idle + 1)
         if not top - bottom > tol / 2 or idle >= max_passes:
             return beta, float(g[free].mean() if free.any() else (top + bottom) / 2)
 
@@ -43,24 +44,38 @@ def solve_dual(gram: Gram, y: Array, C: float, tol: float, max_passes: int) -> t
         if not _take_steps(*problem, goal, _STEPS * working.size):
             _leap(*problem)
         change = problem[1] - beta[working]
-        beta[working] = problem[1]
-        g -= gram.combine(working[change != 0], change[change != 0])
+        beta[working], moved = problem[1], change.nonzero()
+        g -= gram.combine(working[moved], change[moved])
 
-        dual = beta.dot(y + g) / 2
-        best, idle = (dual, 0) if dual > best else (best, idle + 1)
+
+@compiled()
+def _survey(
+    beta: Array, g: Array, y: Array, low: Array, high: Array
+) -> tuple[Array, Array, Any, float, float, float]:
+    """Return g where β may rise, g where it may fall, where both, the gap's ends, and the dual."""
+    rising, falling, free = np.empty(g.size), np.empty(g.size), np.empty(g.size, np.bool_)
+    top, bottom, dual = -np.inf, np.inf, 0.0
+    for k in range(g.size):
+        rising[k] = g[k] if beta[k] < high[k] else -np.inf
+        falling[k] = g[k] if beta[k] > low[k] else np.inf
+        free[k] = rising[k] == falling[k]
+        top, bottom = max(top, rising[k]), min(bottom, falling[k])
+        dual += beta[k] * (y[k] + g[k]) / 2
+    return rising, falling, free, top, bottom, dual
 
 
 def _working_set(rising: Array, falling: Array, free: Indices) -> Indices:
     """Return the worst offenders at each end, then the last set's `free` members."""
     if rising.size <= WORKING_SET:
         return np.arange(rising.size)
-    kept = free[: WORKING_SET // 2]
-    count = (WORKING_SET - kept.size) // 2
+    size = WORKING_SET // 2 if rising.size < 8 * WORKING_SET else WORKING_SET
+    kept = free[: size // 2]
+    count = (size - kept.size) // 2
     chosen = np.zeros(rising.size, bool)
-    chosen[np.argpartition(-rising, count)[:count]] = True
-    chosen[np.argpartition(falling, count)[:count]] = True
+    chosen[rising.argpartition(-count)[-count:]] = True
+    chosen[falling.argpartition(count)[:count]] = True
     chosen[kept] = False
-    return np.concatenate([np.flatnonzero(chosen), kept])
+    return np.concatenate([chosen.nonzero()[0], kept])
 
 
 @compiled(fuse=True)

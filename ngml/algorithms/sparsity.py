@@ -1,13 +1,17 @@
-"""Finding the non-zero entries of a dense matrix, several times faster than NumPy or SciPy do."""
+"""Finding the non-zero entries of a matrix; of a dense one, much faster than NumPy does."""
 
 import numpy as np
 
-from ngml.algorithms.checks import Array, Indices
+from ngml.algorithms.checks import Array, Indices, Matrix, is_sparse
 from ngml.algorithms.compiled import compiled
 
 
-def nonzero_entries(matrix: Array) -> tuple[Indices, Indices, Array]:
+def nonzero_entries(matrix: Matrix) -> tuple[Indices, Indices, Array]:
     """Return the rows, columns and values of the non-zero entries, in the order of memory."""
+    if is_sparse(matrix):
+        entries = matrix.tocoo(copy=False)
+        kept = slice(None) if entries.data.all() else entries.data != 0
+        return entries.row[kept], entries.col[kept], entries.data[kept]
     if matrix.flags.f_contiguous:
         columns, rows, values = _scan(matrix.T)
         return rows, columns, values

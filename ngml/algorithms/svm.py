@@ -25,6 +25,7 @@ from ngml.algorithms.checks import (
 from ngml.algorithms.gram import CachedGram, LinearGram
 from ngml.algorithms.kernels import Kernel, KernelFunction, Linear, as_kernel, gaussianKernel
 from ngml.algorithms.smo import solve_dual
+from ngml.algorithms.threads import slices
 
 GRID = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
 _PAIRS_AT_ONCE = 1 << 21  # bounds the memory of a prediction
@@ -113,8 +114,7 @@ def decision_values(model: SvmModel, X: Matrix) -> Array:
     if isinstance(model.kernel, Linear):
         return X @ model.w + model.b
     beta = model.alphas * model.y
-    rows = max(1, _PAIRS_AT_ONCE // max(beta.size, n))
-    parts = (X[start : start + rows] for start in range(0, X.shape[0], rows))
+    parts = (X[rows] for rows in slices(X.shape[0], _PAIRS_AT_ONCE // max(beta.size, n) + 1))
     return np.concatenate([beta @ model.kernel.matrix(model.X, part) for part in parts]) + model.b
 
 

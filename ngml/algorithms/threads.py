@@ -1,17 +1,87 @@
 """Sharing compiled loops among the cores.
 
 ngml uses as many threads as NumPy's BLAS may, so OMP_NUM_THREADS or threadpoolctl limits both.
-Threads last for one call only, which leaves nothing to go wrong in a fork.
+Callers cut their work into the same pieces whatever that number is, so results do not depend on it.
 """
 
 import os
-from collections.abc import Callable, Iterator
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 def cores() -> int:
     """Return the number of cores that this process may use."""
     usable = getattr(os, "sched_getaffinity", None)
     return len(usable(0)) if usable else os.cpu_count() or 1
+
+
+def slices(size: int, step: int) -> list[slice]:
+    """Cut range(size) into pieces of `step`."""
+    return [slice(start, start + step) for start in range(0, size, step)]
+
+
+def in_parallel(function: Callable[[T], R], items: Sequence[T], blas: bool = False) -> list[R]:
+    """Return `[function(item) for item in items]`, using the cores if no other call is.
+
+    `blas` says that the function multiplies matrices, so BLAS must keep to one thread meanwhile.
+    """
+    if len(items) < 2:
+        return [function(item) for item in items]
+    results: list[Any] = [None] * len(items)
+    places = iter(range(len(items)))
+
+    def work() -> None:
+        try:
+            for place in places:
+                results[place] = function(items[place])
+        finally:  # after an error or Ctrl-C, leave nothing for the others
+            list(places)
+
+    crew = _crew(os.getpid())
+    with crew.borrowed(blas) as threads:
+        helpers = [crew.pool.submit(work) for _ in range(min(threads, len(items)) - 1)]
+        work()
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+    return results
+
+
+class _Crew:
+    def __init__(self) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
+        from threadpoolctl import ThreadpoolController
+
+        self.pool = ThreadPoolExecutor(cores(), thread_name_prefix="ngml")
+        self._blas = ThreadpoolController().select(user_api="blas").lib_controllers
+        self._busy = threading.Lock()
+
+    @contextmanager
+    def borrowed(self, blas: bool) -> Iterator[int]:
+        """Yield the number of threads to use; with `blas`, take them from BLAS for that time."""
+        if not self._busy.acquire(blocking=False):
+            yield 1
+            return
+        counts = [library.num_threads for library in self._blas]
+        held = list(zip(self._blas, counts, strict=True)) if blas else []
+        try:
+            for library, _ in held:
+                library.set_num_threads(1)
+            yield min([cores(), *counts])
+        finally:
+            for library, count in held:
+                library.set_num_threads(count)
+            self._busy.release()
+
+
+@cache
+def _crew(_process: int) -> _Crew:
+    """One for each process: a fork's child has none of its parent's threads."""
+    return _Crew()

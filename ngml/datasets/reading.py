@@ -25,6 +25,8 @@ def read(file: CourseFile, path: Path) -> dict[str, Any]:
 
 def decode(content: bytes) -> str:
     """Return the text of a file in UTF-8, UTF-16 or the course's Latin-1."""
+    if content.isascii() and b"\0" not in content:  # nearly every file, and much quicker
+        return content.decode()
     from charset_normalizer import from_bytes
 
     encodings = ["utf_8", "utf_16", "cp1252", "latin_1"]

@@ -49,7 +49,9 @@ def run(ex: Any, report: Report, rng: np.random.Generator) -> None:
     start = unroll(
         ex.randInitializeWeights(INPUTS, HIDDEN, rng), ex.randInitializeWeights(HIDDEN, LABELS, rng)
     )
-    nn_params, costs, _ = ex.fmincg(lambda p: cost(p, 1), start, {"MaxIter": 50})
+    nn_params, costs, _ = ex.fmincg(
+        ex.nnCostFunction, start, {"MaxIter": 50}, INPUTS, HIDDEN, LABELS, X, y, 1
+    )
     Theta1, Theta2 = np.split(nn_params, [HIDDEN * (INPUTS + 1)])
     Theta1, Theta2 = Theta1.reshape(HIDDEN, -1, order="F"), Theta2.reshape(LABELS, -1, order="F")
     report.check(accuracy=accuracy(ex.predict(Theta1, Theta2, X), y))
