@@ -35,14 +35,20 @@ def find_octave() -> str | None:
     return str(Path(found).absolute()) if found else None
 
 
-def start_oct2py(home: Path) -> Any:
-    """Return a new `Oct2Py` whose Octave works in `home/work` and keeps its files in `home`."""
-    from unittest import mock
-
+def require_octave() -> str:
+    """Return Octave's path, or raise an error that says how to get it, or oct2py."""
     executable = find_octave()
     if executable is None:
         raise OctaveNotFoundError(_how_to_get_octave())
     require("oct2py", "parity")
+    return executable
+
+
+def start_oct2py(home: Path) -> Any:
+    """Return a new `Oct2Py` whose Octave works in `home/work` and keeps its files in `home`."""
+    from unittest import mock
+
+    executable = require_octave()
     with _STARTING, mock.patch.dict(os.environ):  # octave_kernel sets TERM and leaves it so
         oct2py = _import_oct2py()
         os.environ.pop("OCTAVE_PATH", None)

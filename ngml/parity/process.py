@@ -9,8 +9,6 @@ import contextlib
 import os
 import re
 import shutil
-import signal
-import subprocess
 import sys
 import tempfile
 import time
@@ -19,6 +17,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from ngml.parity.children import kill_tree
 from ngml.parity.errors import OctaveCrashError, OctaveStoppedError, OctaveTimeoutError
 from ngml.parity.launch import start_oct2py
 
@@ -135,11 +134,8 @@ def _close(cleanup: contextlib.ExitStack, owner: int) -> None:
 def _kill(session: Any) -> None:
     """End Octave and what it started. Killed outright, it cannot dump `octave-workspace`."""
     repl = session._engine.repl
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(repl.child.pid)], capture_output=True)
-    else:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(repl.child.pid, signal.SIGKILL)  # it leads a process group of its own
+    kill_tree(repl.child.pid)
+    if sys.platform != "win32":
         repl.child.ptyproc.delayafterclose = 0
     repl.child.wait()
     session.exit()

@@ -1,7 +1,6 @@
 """The user's Python code, run in a process of its own: it may print, hang, crash or exit."""
 
 import contextlib
-import os
 import pickle
 import subprocess
 import sys
@@ -13,6 +12,7 @@ from typing import Any
 from ngml.errors import InputError
 from ngml.parity.capture.replay import Task
 from ngml.parity.capture.results import Finding, Status
+from ngml.parity.children import python_environment
 
 
 class Port:
@@ -54,13 +54,9 @@ class Port:
     def _work(
         self, tasks: Sequence[Task], folder: Path, scratch: Path, timeout: float
     ) -> list[Any] | None:
-        env = {**os.environ, "MPLBACKEND": "Agg", "PYTHONDONTWRITEBYTECODE": "1"}
+        env = python_environment()
         if not self.installed:
             env["NUMBA_CACHE_DIR"] = str(scratch / "numba")  # or it would go beside the port
-        if "PYTHONPATH" in env:
-            env["PYTHONPATH"] = os.pathsep.join(
-                map(os.path.abspath, env["PYTHONPATH"].split(os.pathsep))
-            )
         file = scratch / "findings"
         file.unlink(missing_ok=True)
         subprocess.run(

@@ -1,0 +1,113 @@
+"""A learner's Octave functions, run in copies of their folders."""
+
+import shutil
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ngml.course.reference import reference_path
+from ngml.errors import NgmlError
+from ngml.grading.solutions.belonging import SHIPPED, graded_name, named_exercises
+from ngml.grading.solutions.finding import Found, is_backup
+from ngml.grading.solutions.solution import Answer, HangError, Limits, Solution, answer_of
+from ngml.grading.solutions.statements import place
+from ngml.grading.solutions.workspace import Workspace
+from ngml.parity.calls import read_error
+from ngml.parity.errors import OctaveError, OctaveTimeoutError
+from ngml.parity.no_graphics import no_graphics
+from ngml.parity.session import Folder, Octave
+
+_OUR_CODE = Path(__file__).resolve().parent / "octave_code"
+
+
+class Runner:
+    """One Octave for a whole tree. `folders` are those under `root` that hold .m files."""
+
+    def __init__(
+        self, workspace: Workspace, limits: Limits, root: Path, folders: set[Path]
+    ) -> None:
+        self.workspace, self.limits = workspace, limits
+        self._root, self._folders = root, folders
+        self._octave = Octave()
+        self._capped = 0
+
+    def close(self) -> None:
+        self._octave.close()
+
+    def start(self) -> None:
+        """Have an Octave running, with its memory limited."""
+        if (pid := self._octave.pid) != self._capped:
+            self.limits.cap_memory(pid)
+            self._capped = pid
+
+    def view(self, exercise: int, folder: Path, env: dict[str, str]) -> Folder:
+        """The path: the function's folder, the learner's helpers near it, then the course's."""
+        helpers = [
+            other
+            for other in sorted(self._folders - {folder})
+            if (folder == other.parent or folder.parent in (other, other.parent))
+            and other.name != "private"
+            and other.name[0] not in "@+"
+            and named_exercises(other.name) <= {exercise}
+            and not is_backup(other, self._root)
+        ]
+        own = map(self.workspace.copy, (folder, *helpers))
+        paths = _OUR_CODE, *own, *self._supplied(exercise), no_graphics()
+        return self._octave.folder(*paths, env=env)
+
+    def _supplied(self, exercise: int) -> list[Path]:
+        """Copies of the reference's folders, less every function that is the learner's to write."""
+
+        def graded(folder: str, files: list[str]) -> list[str]:
+            names = {file: graded_name(Path(file).stem) for file in files}
+            return [
+                f for f, name in names.items() if name and exercise not in SHIPPED.get(name, ())
+            ]
+
+        home = self.workspace.root / f"supplied{exercise}"
+        if not home.exists():
+            for folder in reference_path(exercise):
+                shutil.copytree(folder, home / folder.name, ignore=graded)
+        return [home / folder.name for folder in reference_path(exercise)]
+
+
+class OctaveSolution(Solution):
+    """A function in an .m file."""
+
+    language = "octave"
+
+    def __init__(self, found: Found, note: str, exercise: int, runner: Runner) -> None:
+        super().__init__(found.file, runner.limits, note)
+        self._found, self._exercise, self._runner = found, exercise, runner
+
+    @cached_property
+    def _setting(self) -> tuple[Path, Folder]:
+        copy, env = self._runner.workspace.prepare(self._found)
+        return copy, self._runner.view(self._exercise, self.file.parent, env)
+
+    def _call(self, args: tuple[Any, ...], outputs: int, seconds: float) -> Answer:
+        try:
+            self._runner.start()
+        except NgmlError as error:  # no Octave: the tree's Python is still graded
+            return Answer(error=f"{self.file.name} cannot be run: {error}")
+        copy, view = self._setting
+        request = str(copy), self._found.name, outputs, *args
+        try:
+            values, failure = view.call(
+                "__ngml_solution__", *request, nout=2, seed=0, timeout=seconds
+            )
+        except OctaveTimeoutError:
+            raise HangError(self.file.name) from None
+        except OctaveError:
+            return Answer(error=f"it crashed Octave, or made it exit ({self.file.name})")
+        return self._describe(failure) if isinstance(failure, dict) else answer_of(values)
+
+    def _describe(self, failure: dict[str, Any]) -> Answer:
+        copies = self._runner.workspace.copies
+        error = read_error(failure, [copies])
+        if error.identifier == "ngml:todo":
+            return Answer(todo=True)
+        own = error.file and Path(error.file).is_relative_to(copies)
+        where = place(error.file, error.line) if error.file and own else self.file.name
+        message = " ".join(error.message.replace(str(copies), "").split())
+        return Answer(error=f"{message[:400]} ({where})")

@@ -1,0 +1,3 @@
+function quit(varargin)
+  error("ngml:exit", "it called exit instead of returning");
+end
