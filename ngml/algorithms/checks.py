@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ngml.algorithms.threads import in_parallel, slices
 from ngml.errors import InputError
 
 Array: TypeAlias = NDArray[np.float64]
@@ -62,16 +63,14 @@ def as_array(name: str, value: Any) -> Array:
 
 def is_finite(array: Array) -> bool:
     """Say whether every entry is finite."""
-    # A sum is finite only if its terms are, and is the quickest test unless it overflows. BLAS's
-    # threads pay only on a huge array: on a busy machine, waking them takes milliseconds.
-    size = array.size
-    if size <= 32:
-        total = sum(array.ravel().tolist())
-    elif 10_000 < size < 4_000_000:
-        total = math.nan
-    else:
-        total = float(np.vdot(flat := array.ravel("K"), flat))
-    return math.isfinite(total) or bool(np.isfinite(array).all())
+    # A sum is finite only if its terms are, and on a small array is the quickest test unless it
+    # overflows. On a large one it would wake BLAS's threads, which then spin against ours.
+    if array.size <= 10_000:
+        total = sum(array.ravel().tolist()) if array.size <= 32 else np.vdot(array, array)
+        return math.isfinite(total) or bool(np.isfinite(array).all())
+    rows = array.T if array.flags.f_contiguous else array
+    pieces = slices(len(rows), len(rows) * 1_000_000 // array.size + 1)
+    return all(in_parallel(lambda piece: np.isfinite(rows[piece]).all(), pieces))
 
 
 def refuse(name: str, expected: str, array: NDArray[Any], wrong: NDArray[np.bool_]) -> InputError:

@@ -4,8 +4,11 @@ A layer's matrix Theta is (units, inputs+1), bias first, and unrolls by columns.
 numbers, read by rows, are its transpose W: the bias in W[0], and a layer is A @ W[1:] + W[0].
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import reduce
 from itertools import pairwise
+from operator import iadd
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,9 +29,11 @@ from ngml.algorithms.numerical_gradient import gradient_error
 from ngml.algorithms.randomness import Seed, rand
 from ngml.algorithms.sigmoid import activate, cross_entropy
 from ngml.algorithms.thin_products import dot
+from ngml.algorithms.threads import in_parallel, slices
 from ngml.algorithms.unrolling import unroll
 
 INITIAL_RANGE = 0.12
+_BLOCK = 80_000  # activations in one thread's piece of the work
 
 
 def nnCostFunction(
@@ -78,6 +83,9 @@ class NetworkCost(Cost):
         self.X, self.Y, self.lambda_ = X, Y, lambda_
         self.shapes = [(inputs + 1, units) for inputs, units in pairwise(sizes)]
         self.size = sum(rows * columns for rows, columns in self.shapes)
+        # An even number of blocks, so that two cores finish together.
+        pairs = min(16, round(len(Y) * sum(sizes[1:]) / _BLOCK / 2))
+        self._blocks = [(rows, X[rows]) for rows in slices(len(Y), len(Y) // max(1, 2 * pairs) + 1)]
 
     def layers(self, params: Array) -> list[Array]:
         """Return each layer's W, as a view of `params`."""
@@ -88,28 +96,48 @@ class NetworkCost(Cost):
         return layers
 
     def forward(self, theta: Array) -> Array:
-        return _layer(self.X, self.layers(theta)[0]).ravel()
+        W, Z = self.layers(theta)[0], np.empty((len(self.Y), self.shapes[0][1]))
+
+        def score(rows: slice, X: Matrix) -> None:
+            Z[rows] = _layer(X, W)
+
+        self._over_blocks(score)
+        return Z.ravel()
 
     def finish(self, z: Array, theta: Array) -> tuple[float, Array, Array]:
-        m = len(self.Y)
-        gradient = theta * (self.lambda_ / m)
-        weights, gradients = self.layers(theta), self.layers(gradient)
-        for G in gradients:
-            G[0] = 0.0  # biases have no penalty
-        penalty = dot(gradient, theta) / 2
+        m, weights = len(self.Y), self.layers(theta)
+        first, by_z = z.reshape(m, -1), np.empty((m, self.shapes[0][1]))
 
-        Z, activations = feed_forward(z.reshape(m, -1), weights[1:])
-        J, delta = cross_entropy(Z.ravel(), self.Y.ravel(), 1 / m)
-        delta = delta.reshape(Z.shape)
-        for A, W, G in zip(activations[::-1], weights[:0:-1], gradients[:0:-1], strict=True):
-            _add_gradient(G, A, delta)
-            delta = _through_sigmoid(delta @ W[1:].T, A)
-        return J + penalty, delta.ravel(), gradient
+        def backpropagate(rows: slice, _: Matrix) -> tuple[float, Array]:
+            Z, activations = feed_forward(first[rows], weights[1:])
+            J, delta = cross_entropy(Z.ravel(), self.Y[rows].ravel(), 1 / m)
+            delta, gradient = delta.reshape(Z.shape), np.zeros(self.size)
+            later = zip(activations, weights[1:], self.layers(gradient)[1:], strict=True)
+            for A, W, G in reversed(list(later)):
+                _add_gradient(G, A, delta)
+                delta = _through_sigmoid(delta @ W[1:].T, A)
+            by_z[rows] = delta
+            return J, gradient
+
+        costs, gradients = zip(*self._over_blocks(backpropagate), strict=True)
+        penalty = theta * (self.lambda_ / m)
+        for W in self.layers(penalty):
+            W[0] = 0.0  # biases have no penalty
+        return sum(costs) + dot(penalty, theta) / 2, by_z.ravel(), sum(gradients, penalty)
 
     def backward(self, by_z: Array) -> Array:
-        gradient = np.zeros(self.size)
-        _add_gradient(self.layers(gradient)[0], self.X, by_z.reshape(len(self.Y), -1))
-        return gradient
+        delta = by_z.reshape(len(self.Y), -1)
+
+        def first_layer(rows: slice, X: Matrix) -> Array:
+            gradient = np.zeros(self.size)
+            _add_gradient(self.layers(gradient)[0], X, delta[rows])
+            return gradient
+
+        return reduce(iadd, self._over_blocks(first_layer))
+
+    def _over_blocks(self, work: Callable[[slice, Matrix], Any]) -> list[Any]:
+        """Share the examples among the cores."""
+        return in_parallel(lambda block: work(*block), self._blocks, blas=True)
 
 
 def _layer(A: Matrix, W: Array) -> Array:

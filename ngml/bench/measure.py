@@ -17,7 +17,7 @@ from ngml.bench.workload import Attempt, Workload
 from ngml.errors import NgmlError
 
 WARM_SECONDS = 1.5  # spent on repeats
-LONG_SECONDS = 5.0  # a first call this long is not repeated: warming up is lost in it
+LONG_SECONDS = 10.0  # a first call this long is not repeated: warming up is lost in it
 
 
 @dataclass(frozen=True)

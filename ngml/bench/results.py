@@ -16,7 +16,8 @@ from ngml.report.blocks import Block, Heading, Page, Plot, Table, Text, Verdict
 METHOD = (
     "Each side runs in a new process, with one thread and with all, and its best is shown. Warm is "
     "the median of repeated calls; first is the first call in that process; Octave is timed inside "
-    "Octave. Memory is the process's peak, data and libraries included."
+    "Octave. The lead is how many times as fast ngml is, over its aim. "
+    "Memory is the process's peak, data and libraries included."
 )
 _BARS = 8  # workloads in one chart
 
@@ -64,7 +65,7 @@ def as_blocks(results: Sequence[Result]) -> list[Block]:
     """Return a table for each workload."""
     blocks: list[Block] = []
     for each in results:
-        columns = ("Side", "Warm", "ngml's lead", "First", "Threads", "MB", "Quality")
+        columns = ("Side", "Warm", "Lead", "First", "Threads", "MB", *each.timings["ngml"].quality)
         rows = [_row(each, side) for side in each.timings]
         blocks += [Heading(f"{each.workload.name}: {each.workload.title}")]
         blocks += [Table(columns, rows, numeric=[1, 3])]
@@ -99,8 +100,8 @@ def _row(result: Result, side: str) -> tuple[Any, ...]:
     timing, target = result.timings[side], result.workload.targets.get(side)
     lead: Any = "" if side == "ngml" else _times(result.ratio(side))
     if target:
-        lead = Verdict(result.ratio(side) >= target, f"{lead}, aim {target:g}")
-    quality = ", ".join(f"{name} {value:.6g}" for name, value in timing.quality.items())
+        lead = Verdict(result.ratio(side) >= target, f"{lead}/{target:g}")
+    quality = [f"{value:.6g}" for value in timing.quality.values()]
     memory = "" if timing.megabytes is None else round(timing.megabytes)
     return (
         side,
@@ -109,7 +110,7 @@ def _row(result: Result, side: str) -> tuple[Any, ...]:
         duration(timing.first),
         timing.threads,
         memory,
-        quality,
+        *quality,
     )
 
 
