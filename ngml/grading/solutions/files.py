@@ -36,7 +36,7 @@ def source_files(path: Path) -> list[Path]:
 
 
 def walk(root: Path, depth: float = float("inf")) -> Iterator[Path]:
-    """Yield files and folders, nearest first, but for those that are hidden or not the learner's."""
+    """Yield files and folders, nearest first, unless they are hidden or not the learner's."""
     folders, seen = deque([(root, 1)]), {root.resolve()}
     while folders:
         folder, level = folders.popleft()

@@ -26,7 +26,10 @@ _BACKUP = re.compile(
 
 @dataclass(frozen=True)
 class Found:
-    """A definition of a graded function. In Python, `index` is its statement's place."""
+    """A definition of a graded function. In Python, `index` is its statement's place.
+
+    In Octave, `returns` has the names of its outputs.
+    """
 
     name: str
     file: Path
@@ -34,6 +37,7 @@ class Found:
     untouched: bool
     index: int = 0
     imported_from: str = ""
+    returns: tuple[str, ...] = ()
 
     @property
     def language(self) -> str:
@@ -94,8 +98,9 @@ def is_backup(path: Path, root: Path) -> bool:
 def _in_octave(file: Path) -> Iterator[Found]:
     if name := graded_name(file.stem):  # Octave knows a function by its file's name
         source = read_text(file)
-        arity = next((len(function.inputs) for function in definitions(source)), None)
-        yield Found(name, file, arity, bool(_UNTOUCHED.search(source)))
+        first = next(iter(definitions(source)), None)
+        arity, returns = (len(first.inputs), tuple(first.outputs)) if first else (None, ())
+        yield Found(name, file, arity, bool(_UNTOUCHED.search(source)), returns=returns)
 
 
 def _in_python(file: Path) -> Iterator[Found]:

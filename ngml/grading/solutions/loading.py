@@ -125,7 +125,7 @@ class _Source:
         return module if fromlist else source.module
 
     def _find(self, name: str) -> "_Source | None":
-        """The learner's module of this name: beside the file or, unless one is installed, nearby."""
+        """The learner's module so named: beside the file or, unless one is installed, nearby."""
         here = self._file.parent
         if name == "ngml" or name in sys.stdlib_module_names:
             return None

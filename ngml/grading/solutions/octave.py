@@ -1,5 +1,6 @@
 """A learner's Octave functions, run in copies of their folders."""
 
+import re
 import shutil
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +17,9 @@ from ngml.parity.calls import read_error
 from ngml.parity.errors import OctaveError, OctaveTimeoutError
 from ngml.parity.no_graphics import no_graphics
 from ngml.parity.session import Folder, Octave
+from ngml.parity.values import Cell
 
+_NEAR = re.compile(r" near line \d+, column \d+")
 _OUR_CODE = Path(__file__).resolve().parent / "octave_code"
 
 
@@ -91,7 +94,7 @@ class OctaveSolution(Solution):
         except NgmlError as error:  # no Octave: the tree's Python is still graded
             return Answer(error=f"{self.file.name} cannot be run: {error}")
         copy, view = self._setting
-        request = str(copy), self._found.name, outputs, *args
+        request = str(copy), self._found.name, Cell(self._found.returns), outputs, *args
         try:
             values, failure = view.call(
                 "__ngml_solution__", *request, nout=2, seed=0, timeout=seconds
@@ -109,5 +112,5 @@ class OctaveSolution(Solution):
             return Answer(todo=True)
         own = error.file and Path(error.file).is_relative_to(copies)
         where = place(error.file, error.line) if error.file and own else self.file.name
-        message = " ".join(error.message.replace(str(copies), "").split())
+        message = " ".join(_NEAR.sub("", error.message).replace(str(copies), "").split())
         return Answer(error=f"{message[:400]} ({where})")

@@ -146,8 +146,11 @@ def _compile(where: str, source: str, flags: int) -> list[Statement] | SyntaxErr
 
 def _apart(node: ast.stmt) -> list[ast.stmt]:
     """Split an import of several names, so that one can fail alone."""
-    if isinstance(node, ast.Import | ast.ImportFrom):
-        return [type(node)(**vars(node) | {"names": [alias]}) for alias in node.names]
+    if isinstance(node, ast.Import):
+        return [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
+    if isinstance(node, ast.ImportFrom):
+        imports = (ast.ImportFrom(node.module, [alias], node.level) for alias in node.names)
+        return [ast.copy_location(each, node) for each in imports]
     return [node]
 
 

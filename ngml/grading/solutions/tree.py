@@ -52,7 +52,7 @@ def open_solutions(path: str | os.PathLike[str], limits: Limits = Limits()) -> I
         runner = Runner(workspace, limits, root, {f.parent for f in files if f.suffix == ".m"})
         stack.callback(child.close)
         stack.callback(runner.close)
-        solutions = {
+        solutions: dict[tuple[int, str], Solution] = {
             (exercise, name): PythonSolution(each[0], _note(each, root), child)
             if each[0].language == "python"
             else OctaveSolution(each[0], _note(each, root), exercise, runner)
@@ -86,7 +86,7 @@ def _search(path: str | os.PathLike[str]) -> tuple[Path, list[Path], Copies, lis
             if unread
             else InputError(
                 f"found none of the course's graded functions, such as computeCost, in {path}. "
-                "They are looked for by name in .py, .ipynb and .m files; `ngml start` writes starters."
+                "They must be in .py, .ipynb or .m files; `ngml start` writes starters."
             )
         )
     return root, files, copies, list(map(str, unread))

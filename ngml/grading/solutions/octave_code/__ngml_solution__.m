@@ -1,5 +1,6 @@
-function [outputs, failure] = __ngml_solution__(folder, name, wanted, varargin)
+function [outputs, failure] = __ngml_solution__(folder, name, returns, wanted, varargin)
   % Call a learner's function in its folder, for as many of the wanted outputs as it sets.
+  % returns holds the names of its outputs.
   mlock();  % outlive "clear all"
   outputs = {};
   failure = [];
@@ -9,7 +10,7 @@ function [outputs, failure] = __ngml_solution__(folder, name, wanted, varargin)
     if declared >= 0
       wanted = min(wanted, declared);
     end
-    outputs = outputs_set(name, wanted, varargin);
+    outputs = outputs_set(name, returns, wanted, varargin);
   catch problem
     stack = problem.stack;
     failure = struct("message", problem.message, "identifier", problem.identifier, ...
@@ -19,21 +20,22 @@ function [outputs, failure] = __ngml_solution__(folder, name, wanted, varargin)
   fclose("all");
 end
 
-function outputs = outputs_set(name, count, args)
-  outputs = cell(1, count);
+function outputs = outputs_set(name, returns, count, args)
+  outputs = {};
+  if count == 0
+    feval(name, args{:});
+    return
+  end
+  % Variables, as Octave 10 would put an output that was never set into a cell without a word.
+  list = sprintf("out%d, ", 1:count)(1:end - 2);
   try
-    if count == 0
-      feval(name, args{:});
-    elseif count == 1
-      value = feval(name, args{:});
-      outputs = {value};
-    else
-      [outputs{:}] = feval(name, args{:});
-    end
+    eval(sprintf("[%s] = feval(name, args{:}); outputs = {%s};", list, list));
   catch problem
-    if count < 2 || isempty(strfind(problem.message, "undefined in return list"))
+    unset = regexp(problem.message, "^'(\\w+)' undefined", "tokens", "once");
+    later = any(ismember(unset, returns(2:end))) || index(problem.message, "in return list");
+    if count == 1 || ! later
       rethrow(problem);
     end
-    outputs = outputs_set(name, count - 1, args);
+    outputs = outputs_set(name, returns, count - 1, args);
   end
 end
