@@ -17,7 +17,7 @@ LAYERS = [
     {"algorithms"},
     {"course", "parity", "report", "plots", "datasets"},
     {f"ex{number}" for number in range(1, 9)},
-    {"exercises"},
+    {"exercises", "grading"},
     {"bench"},
     {"cli", "__init__", "__main__"},
 ]

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from ngml.bench.workload import Workload
-from ngml.bench.workloads import functions, scripts, supervised, svm, unsupervised
+from ngml.bench.workloads import functions, grading, scripts, supervised, svm, unsupervised
 from ngml.errors import InputError
 
 WORKLOADS: tuple[Workload, ...] = tuple(
     workload
-    for module in (supervised, svm, unsupervised, functions, scripts)
+    for module in (supervised, svm, unsupervised, functions, scripts, grading)
     for workload in module.WORKLOADS
 )
 

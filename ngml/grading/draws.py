@@ -1,0 +1,110 @@
+"""Inputs for grading, where the table's own would not be fair to every right solution.
+
+Each `clear_…` says whether drawn arguments are clear of what the course never tested.
+"""
+
+import numpy as np
+
+from ngml.algorithms.anomaly import f1_scores
+from ngml.algorithms.checks import Array
+from ngml.algorithms.features import with_ones
+from ngml.algorithms.sigmoid import sigmoid
+from ngml.course.case import Args
+from ngml.course.draw import Draw
+
+_MARGIN = 1e-4  # far above rounding, even in single precision
+_LARGEST_SCORE = 3.5  # h stays within 0.03 and 0.97, where an ε in the logarithm does little
+
+# Every common stemmer agrees on these, and a tab or an accent is for the corners.
+_WORDS = (  # noqa: SIM905
+    "Click HERE offers removed and our orders prices (free) guaranteed reports, questions? code "
+    "errors. meeting files in on 250 $45 <b> http://a.example/x me@c.example zzyzx"
+).split()
+
+
+def descent(d: Draw) -> Args:
+    """Steps long enough that a wrong order of updates shows."""
+    return d.design(), d.targets(), (8 * d.theta()).round(3), d.between(0.05, 0.15), d.k
+
+
+def clear_of_singularity(X: Array, *_: object) -> bool:
+    return bool(np.linalg.cond(X) < 20)
+
+
+def clear_of_saturation(theta: Array, X: Array, *_: object) -> bool:
+    return bool(np.abs(X @ theta).max() < _LARGEST_SCORE)
+
+
+def clear_of_the_boundary(theta: Array, X: Array) -> bool:
+    scores = X @ theta
+    return bool(np.abs(scores).min() > _MARGIN and scores.min() < 0 < scores.max())
+
+
+def _one_winner(scores: Array) -> bool:
+    """Each row has one highest score, and not all rows in the same place."""
+    second, best = np.sort(scores)[:, -2:].T
+    return bool((best - second).min() > _MARGIN and np.ptp(scores.argmax(axis=1)))
+
+
+def _outputs(Theta1: Array, Theta2: Array, X: Array) -> Array:
+    return with_ones(sigmoid(with_ones(X) @ Theta1.T)) @ Theta2.T
+
+
+def clear_of_tied_classes(all_theta: Array, X: Array) -> bool:
+    return _one_winner(sigmoid(with_ones(X) @ all_theta.T))
+
+
+def clear_of_tied_units(Theta1: Array, Theta2: Array, X: Array) -> bool:
+    return _one_winner(sigmoid(_outputs(Theta1, Theta2, X)))
+
+
+def clear_of_tied_centroids(X: Array, centroids: Array) -> bool:
+    return _one_winner(-np.sum((X[:, None] - centroids) ** 2, axis=2))
+
+
+def clear_of_saturated_units(params: Array, *rest: Array) -> bool:
+    n, hidden, labels, X, *_ = rest
+    first, second = np.split(params, [hidden * (n + 1)])
+    scores = _outputs(first.reshape(-1, hidden).T, second.reshape(-1, labels).T, X)
+    return bool(np.abs(scores).max() < _LARGEST_SCORE)
+
+
+def email(d: Draw) -> Args:
+    """Words out of order, and "the" twice: it is also a part of other words."""
+    return (" ".join(["The", *d.rng.choice(_WORDS, d.m * d.n // 3), "and the"]),)
+
+
+def clusters(d: Draw) -> Args:
+    """Two points or more in every cluster, and not equally many in all."""
+    m = d.k * max(d.m // d.k, 2) + 1
+    return d.examples(m), d.labels(m=m), d.k
+
+
+def clear_of_equal_variances(X: Array) -> bool:
+    variances = np.linalg.eigvalsh(X.T @ X)
+    return bool(np.diff(variances).min() > 0.02 * variances[-1])
+
+
+def densities(d: Draw) -> Args:
+    """Densities ten steps of the search apart, so that any fine grid finds the same F1."""
+    yval = d.classes(d.m + 2)
+    return yval, d.rng.uniform(0.02, 1 - 0.4 * yval).round(2)
+
+
+def clear_of_tied_thresholds(yval: Array, pval: Array) -> bool:
+    """One F1 is the best, and it is neither perfect nor that of flagging everything."""
+    scores = f1_scores(yval, pval, np.unique(pval) + 0.005)
+    second, best = np.sort(np.r_[0, scores])[-2:]
+    return bool(second + _MARGIN < best < 1 and scores[-1] < best)
+
+
+def ratings(d: Draw) -> Args:
+    """R is logical, as the course's is. Y has entries where R is false, which must not count."""
+    movies, users, features = d.m, d.n + 1, d.k - 1
+    R = d.classes(movies * users).reshape(movies, users) == 1
+    Y = d.rng.integers(1, 6, R.shape).astype(float)
+    return d.normal((movies + users) * features), Y, R, users, movies, features, d.lambda_()
+
+
+def clear_of_the_unrated(_: Array, Y: Array, R: Array, *__: object) -> bool:
+    return bool(R.any(axis=0).all() and R.any(axis=1).all())

@@ -1,0 +1,94 @@
+"""Saying what is wrong with a learner's outputs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ngml.course.case import Args
+from ngml.course.parts import Part
+from ngml.grading.notation import shape_text, typed_call, typed_output
+from ngml.grading.outputs import Outputs, as_outputs, match, outputs_of, shaped_like
+from ngml.grading.solutions import Answer
+from ngml.grading.trials import trial_of
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One call of a learner's function, beside ngml's."""
+
+    part: Part
+    args: Args
+    answer: Answer
+    language: str
+    columns: bool = False
+
+    @cached_property
+    def actual(self) -> Outputs:
+        return as_outputs(self.part, self.answer.outputs, self.language)
+
+    @cached_property
+    def expected(self) -> Outputs:
+        return outputs_of(self.part, self.part.case.function, self.args)
+
+    def equals(self, outputs: Outputs, at: int) -> bool:
+        return match(self.part, at, self.args, self.actual[at], outputs[at]).ok
+
+    def wrong(self, places: Sequence[int]) -> list[int]:
+        """Return those of the outputs' places that do not hold the right value."""
+        return [at for at in places if not self.equals(self.expected, at)]
+
+    def example(self, places: Sequence[int] = ()) -> str:
+        """Return the call in the learner's language, and the outputs in `places` on both sides."""
+        trial = trial_of(self.part)
+        lines = typed_call(self.part.case, self.args, trial.outputs, self.language, self.columns)
+        for at in places:
+            actual, expected = self.actual[at], self.expected[at]
+            assert expected is not None
+            got = "nothing"
+            if actual is not None:
+                got = typed_output(shaped_like(actual, expected), self.language)
+            lines.append(f"expected {trial.names[at]}: {typed_output(expected, self.language)}")
+            lines.append(f"    your {trial.names[at]}: {got}")
+        return "\n".join(lines)
+
+    def difference(self, at: int) -> str:
+        """Say how an output differs, for when no known mistake gives it."""
+        name, actual, expected = trial_of(self.part).names[at], self.actual[at], self.expected[at]
+        assert expected is not None
+        if actual is None:
+            return f"{name} should be {shape_text(expected)}, but no numbers were returned for it."
+        if shaped_like(actual, expected).shape != expected.shape:
+            fault = f"{name} should be {shape_text(expected)}, but is {shape_text(actual)}."
+        elif np.isfinite(expected).all() and not np.isfinite(actual).all():
+            fault = f"{name} holds NaN, Inf or a complex number."
+        else:
+            fault = f"{name} is not the expected value."
+        # The harness words its causes for someone who ports Octave code.
+        cause = match(self.part, at, self.args, actual, expected).cause.partition("; Rule(")[0]
+        return " ".join([fault, cause.replace("is Octave's", "is the expected one")]).strip()
+
+
+def known_mistakes(attempts: Sequence[Attempt], places: Sequence[int]) -> dict[int, str]:
+    """Return, by place, the message of a known mistake that gives this output on every input.
+
+    Of several such, it is the one that gives most of the other outputs too.
+    """
+    from ngml.course.mistakes import MISTAKES  # only a failure needs them
+
+    part, fits = attempts[0].part, {}
+    for mistake in (each for each in MISTAKES if each.case is part.case):
+        same = list(range(part.case.outputs))
+        for attempt in attempts:
+            try:
+                outputs = outputs_of(part, mistake, attempt.args)
+            except (ValueError, IndexError):  # it cannot take this corner, so it is not this one
+                same = []
+            same = [at for at in same if attempt.equals(outputs, at)]
+            if not set(same) & set(places):
+                break
+        fits[mistake.message] = same
+    ranked = sorted(fits, key=lambda message: -len(fits[message]))
+    named = {at: next((each for each in ranked if at in fits[each]), "") for at in places}
+    return {at: message for at, message in named.items() if message}

@@ -1,0 +1,39 @@
+"""One vocabulary for both sides of `processEmail`, with or without the course's data."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ngml.course.cases.common import data
+
+_FILE = "vocab.txt"
+
+
+@contextmanager
+def shared_vocabulary(own: Path | None = None) -> Iterator[None]:
+    """Let ngml's `getVocabList`, here and in child processes, read what the learner's would.
+
+    That is the learner's `own` file if there is one; else the course's; else the practice one.
+    """
+    vocabulary = data("vocab")
+    if own is None and vocabulary.origin != "practice":
+        yield
+        return
+    before = os.environ.get("NGML_DATA", "")
+    with TemporaryDirectory(prefix="ngml-vocabulary-") as folder:
+        Path(folder, _FILE).write_bytes(own.read_bytes() if own else vocabulary.text.encode())
+        os.environ["NGML_DATA"] = folder
+        try:
+            yield
+        finally:
+            os.environ["NGML_DATA"] = before
+
+
+def vocabulary_near(file: Path) -> Path | None:
+    """Return the vocab.txt beside a learner's file, or in a folder there such as Data/."""
+    # A cell of a running notebook is no file, and its code reads from the current folder.
+    folder = file.parent if os.path.isfile(file) else Path()  # noqa: PTH113  any name will do
+    found = (each for place in (".", "*", "../[dD]ata") for each in folder.glob(f"{place}/{_FILE}"))
+    return next(filter(Path.is_file, found), None)
