@@ -113,4 +113,6 @@ class OctaveSolution(Solution):
         own = error.file and Path(error.file).is_relative_to(copies)
         where = place(error.file, error.line) if error.file and own else self.file.name
         message = " ".join(_NEAR.sub("", error.message).replace(str(copies), "").split())
+        if not own and message == "element number 1 undefined in return list":  # Octave 10
+            message = f"'{''.join(self._found.returns[:1])}' undefined"
         return Answer(error=f"{message[:400]} ({where})")
