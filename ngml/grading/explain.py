@@ -9,9 +9,10 @@ import numpy as np
 from ngml.course.case import Args
 from ngml.course.parts import Part
 from ngml.grading.notation import shape_text, typed_call, typed_output
-from ngml.grading.outputs import Outputs, as_outputs, match, outputs_of, shaped_like
+from ngml.grading.outputs import Outputs, as_outputs, outputs_of, same, shaped_like
 from ngml.grading.solutions import Answer
 from ngml.grading.trials import trial_of
+from ngml.parity import compare
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Attempt:
         return outputs_of(self.part, self.part.case.function, self.args)
 
     def equals(self, outputs: Outputs, at: int) -> bool:
-        return match(self.part, at, self.args, self.actual[at], outputs[at]).ok
+        return same(self.part, at, self.args, self.actual[at], outputs[at])
 
     def wrong(self, places: Sequence[int]) -> list[int]:
         """Return those of the outputs' places that do not hold the right value."""
@@ -66,7 +67,8 @@ class Attempt:
         else:
             fault = f"{name} is not the expected value."
         # The harness words its causes for someone who ports Octave code.
-        cause = match(self.part, at, self.args, actual, expected).cause.partition("; Rule(")[0]
+        rule = trial_of(self.part).rule(at)
+        cause = compare(shaped_like(actual, expected), expected, rule).cause.partition("; Rule(")[0]
         return " ".join([fault, cause.replace("is Octave's", "is the expected one")]).strip()
 
 
@@ -79,16 +81,16 @@ def known_mistakes(attempts: Sequence[Attempt], places: Sequence[int]) -> dict[i
 
     part, fits = attempts[0].part, {}
     for mistake in (each for each in MISTAKES if each.case is part.case):
-        same = list(range(part.case.outputs))
+        equal = list(range(part.case.outputs))
         for attempt in attempts:
             try:
                 outputs = outputs_of(part, mistake, attempt.args)
             except (ValueError, IndexError):  # it cannot take this corner, so it is not this one
-                same = []
-            same = [at for at in same if attempt.equals(outputs, at)]
-            if not set(same) & set(places):
+                equal = []
+            equal = [at for at in equal if attempt.equals(outputs, at)]
+            if not set(equal) & set(places):
                 break
-        fits[mistake.message] = same
+        fits[mistake.message] = equal
     ranked = sorted(fits, key=lambda message: -len(fits[message]))
     named = {at: next((each for each in ranked if at in fits[each]), "") for at in places}
     return {at: message for at, message in named.items() if message}

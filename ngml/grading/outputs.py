@@ -10,7 +10,7 @@ from ngml.course.case import Args
 from ngml.course.checking import call
 from ngml.course.parts import Part
 from ngml.grading.trials import trial_of
-from ngml.parity import Comparison, compare
+from ngml.parity.arrays import compare_arrays
 
 Outputs: TypeAlias = list[Array | None]
 """One entry for each output of the function; None where no numbers came."""
@@ -51,13 +51,11 @@ def shaped_like(actual: Array, expected: Array) -> Array:
     return actual.reshape(expected.shape) if actual.size == expected.size else actual.ravel()
 
 
-def match(
-    part: Part, at: int, args: Args, actual: Array | None, expected: Array | None
-) -> Comparison:
-    """Compare two versions of the output in place `at`."""
+def same(part: Part, at: int, args: Args, actual: Array | None, expected: Array | None) -> bool:
+    """Say whether two versions of the output in place `at` are as near as its trial asks."""
     if actual is None or expected is None:
-        return Comparison(False)
+        return False
     trial = trial_of(part)
     with np.errstate(all="ignore"):
         sides = trial.view(args, shaped_like(actual, expected)), trial.view(args, expected)
-        return compare(*sides, trial.rule(at))
+    return compare_arrays(*sides, trial.rule(at)).ok
