@@ -74,12 +74,14 @@ def grade(
             summary = gradebook.gradebook(students, parts=False)
             terminal.show(summary, Text(f"The gradebook, with every part: {written}"))
     elif watch:
+        from rich.console import Console
+
         for _ in saves(path):
             try:
                 blocks = list(grade_path(path, seed, numbers).as_blocks())
             except NgmlError as error:  # the next save may mend it
                 blocks = [Notice(str(error))]
-            typer.clear()
+            Console().clear()
             terminal.show(*blocks, Text("Waiting for the next save. Ctrl-C ends this."))
     else:
         grades = grade_path(path, seed, numbers)

@@ -3,6 +3,8 @@
 Each `clear_…` says whether drawn arguments are clear of what the course never tested.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ngml.algorithms.anomaly import f1_scores
@@ -62,7 +64,7 @@ def clear_of_tied_centroids(X: Array, centroids: Array) -> bool:
     return _one_winner(-np.sum((X[:, None] - centroids) ** 2, axis=2))
 
 
-def clear_of_saturated_units(params: Array, *rest: Array) -> bool:
+def clear_of_saturated_units(params: Array, *rest: Any) -> bool:
     n, hidden, labels, X, *_ = rest
     first, second = np.split(params, [hidden * (n + 1)])
     scores = _outputs(first.reshape(-1, hidden).T, second.reshape(-1, labels).T, X)

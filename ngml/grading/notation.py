@@ -57,7 +57,7 @@ def typed_output(array: Array, language: str) -> str:
     return f"{shape_text(array)}, starting {_literal(flat[:12], language, 6)}"
 
 
-def _literal(array: Array, language: str, digits: int) -> str:
+def _literal(array: np.ndarray, language: str, digits: int) -> str:
     if not array.ndim:
         text = str(array) if array.dtype.kind == "b" else f"{array + 0:.{digits}g}"
         return _SPECIAL[language].get(text, text)

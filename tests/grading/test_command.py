@@ -80,8 +80,9 @@ def test_other_styles_pass_in_octave(tmp_path):
     needs_octave()
     for name, source in OCTAVE.items():
         (tmp_path / f"{name}.m").write_text(source)
-    results = [r for r in grade_path(tmp_path, 3).results if r.part.function in OCTAVE]
-    assert {r.part.function for r in results if r.status == "pass"} == OCTAVE.keys()
+    graded = OCTAVE.keys() - {"sigmoid"}  # a helper here, as ex3 came with it
+    results = [r for r in grade_path(tmp_path, 3).results if r.part.function in graded]
+    assert {r.part.function for r in results if r.status == "pass"} == graded
     assert [r.message for r in results if r.status != "pass"] == []
     (centroids,) = [r for r in results if r.part.function == "computeCentroids"]
     assert "X = [1 2; 3 4; 10 20];" in centroids.message
@@ -103,3 +104,15 @@ def test_a_save_is_noticed_even_during_a_grading(tmp_path, monkeypatch):
     assert len(pauses) == 1
     next(watcher)
     assert len(pauses) == 4
+
+
+def test_watch_grades_each_save_and_outlasts_a_bad_one(tmp_path, monkeypatch):
+    def edits(_):
+        for source in ("", COST.format(1), COST.format(2)):
+            yield (tmp_path / "ex1.py").write_text(source)
+
+    monkeypatch.setattr("ngml.grading.watch.saves", edits)
+    screens = ngml_grade(tmp_path, "--watch").stdout.split("Waiting")
+    assert "found none" in screens[0]
+    assert "Exercise 1: 0/100" in screens[1]
+    assert "Exercise 1: 40/100" in screens[2]
