@@ -219,6 +219,11 @@ def checkNNGradients(lambda_: float = 0) -> float:
 
     A right backpropagation gives less than 1e-9.
     """
-    Theta1, Theta2 = debugInitializeWeights(5, 3), debugInitializeWeights(3, 5)
-    cost = network_cost(3, 5, 3, debugInitializeWeights(5, 2), [2, 3, 1, 2, 3], lambda_)
-    return gradient_error(cost, unroll(Theta1, Theta2))
+    params, problem = checking_problem()
+    return gradient_error(network_cost(*problem, lambda_), params)
+
+
+def checking_problem() -> tuple[Array, tuple[int, int, int, Array, Indices]]:
+    """Return a small network's nn_params, and the further arguments of its cost up to y."""
+    params = unroll(debugInitializeWeights(5, 3), debugInitializeWeights(3, 5))
+    return params, (3, 5, 3, debugInitializeWeights(5, 2), np.array([2, 3, 1, 2, 3]))

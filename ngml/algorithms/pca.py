@@ -22,9 +22,13 @@ def principal_axes(covariance: Array) -> tuple[Array, Array]:
     """Return the eigenvectors, with the signs of `pca`, and the eigenvalues, largest first."""
     # For such a matrix these are its SVD, which would take several times as long.
     variances, U = np.linalg.eigh(covariance)
-    variances, U = np.maximum(variances[::-1], 0.0), U[:, ::-1]
-    leading = U[(np.abs(U) > 1e-10).argmax(axis=0), np.arange(len(U))]
-    return U * -np.sign(leading), variances
+    return with_fixed_signs(U[:, ::-1]), np.maximum(variances[::-1], 0.0)
+
+
+def with_fixed_signs(U: Array) -> Array:
+    """Return U with each column's first entry above 1e-10 in size made negative."""
+    leading = U[(np.abs(U) > 1e-10).argmax(axis=0), np.arange(U.shape[1])]
+    return U * -np.sign(leading)
 
 
 def projectData(X: ArrayLike, U: ArrayLike, K: int) -> Array:

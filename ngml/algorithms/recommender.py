@@ -139,7 +139,13 @@ def checkCostFunction(lambda_: float = 0, rng: Seed = None) -> float:
     The problem is random: 4 movies, 5 users and 3 features, with half of the entries rated.
     A right gradient gives less than 1e-9.
     """
+    params, problem = checking_problem(rng)
+    return gradient_error(rating_cost(*problem, lambda_), params)
+
+
+def checking_problem(rng: Seed) -> tuple[Array, tuple[Array, Array, int, int, int]]:
+    """Return random params, and the further arguments of their cost up to num_features."""
     stream = as_stream(rng)
     R = stream.permutation(20).reshape(4, 5) < 10
     Y = R * (stream.random((4, 3)) @ stream.random((3, 5)))
-    return gradient_error(rating_cost(Y, R, 5, 4, 3, lambda_), stream.standard_normal(27))
+    return stream.standard_normal(27), (Y, R.astype(float), 5, 4, 3)

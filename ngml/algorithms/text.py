@@ -27,15 +27,19 @@ _DELIMITERS = re.compile("[" + re.escape(" \r\n@$/#.-:&*+=[]?!(){},'\">_<;%") + 
 _DROPPED = re.compile(r"[^a-z0-9]+")
 
 
-def word_indices(email_contents: str, vocab: Sequence[str]) -> Indices:
-    """Return the place in `vocab`, from 1, of each known word's stem, in order, with repeats."""
+def email_stems(email_contents: str) -> list[str]:
+    """Clean an e-mail's text, and return the stem of each word."""
     if not isinstance(email_contents, str):
         raise mismatch("email_contents", "text (a str)", type(email_contents).__name__)
     text = email_contents.lower()
     for pattern, replacement in _REPLACEMENTS:
         text = pattern.sub(replacement, text)
-    places = _places(tuple(vocab))
-    stems = (_stem(_DROPPED.sub("", token)) for token in _DELIMITERS.split(text))
+    return [_stem(word) for token in _DELIMITERS.split(text) if (word := _DROPPED.sub("", token))]
+
+
+def word_indices(email_contents: str, vocab: Sequence[str]) -> Indices:
+    """Return the place in `vocab`, from 1, of each known word's stem, in order, with repeats."""
+    stems, places = email_stems(email_contents), _places(tuple(vocab))
     return np.array([places[stem] for stem in stems if stem in places], dtype=np.int64)
 
 

@@ -23,6 +23,20 @@ def run(
     no_plots: Annotated[
         bool, typer.Option("--no-plots", help="Only compute: draw nothing and write no file.")
     ] = False,
+    solutions: Annotated[
+        Path | None,
+        typer.Option("--solutions", metavar="DIR", help="Use your Python functions from here."),
+    ] = None,
+    time_limit: Annotated[
+        int,
+        typer.Option(
+            "--time-limit",
+            min=1,
+            max=86400,
+            metavar="S",
+            help="Seconds a script, with --solutions.",
+        ),
+    ] = 120,
     json: Json = False,
     seed: Seed = 0,
     data: Data = None,
@@ -30,12 +44,14 @@ def run(
 ) -> None:
     """Run exercise scripts and write a report with their plots.
 
-    Each figure is set beside its published value. The exit status is 1 if one differs.
+    Each figure is set beside its published value. The exit status is 1 if one differs,
+    or if a function in --solutions fails or is not written yet.
 
     \b
     Examples:
       ngml run all
       ngml run ex1 ex2_reg --out lesson
+      ngml run ex2 --solutions work
       ngml run ex4 --seed 7 --no-plots --json
     """
     from threadpoolctl import threadpool_limits
@@ -59,9 +75,18 @@ def run(
         folder.check(INDEX)
     datasets.configure(data=data, offline=offline)
 
-    # These products are small: BLAS threads gain little, and on a busy machine double the time.
-    with threadpool_limits(1):
-        reports = [run_script(name, seed=seed) for name in track(names, "Running")]
+    if solutions:
+        from ngml.grading.own_run import check_solutions, run_own
+
+        check_solutions(solutions)
+        reports = [
+            run_own(name, solutions, seed=seed, draw=not no_plots, seconds=time_limit)
+            for name in track(names, "Running")
+        ]
+    else:
+        # These products are small: BLAS threads gain little, and on a busy machine double the time.
+        with threadpool_limits(1):
+            reports = [run_script(name, seed=seed) for name in track(names, "Running")]
     page = results.as_page(reports, seed)
     if not json:
         terminal.show(*results.as_blocks(reports))
@@ -74,5 +99,5 @@ def run(
         terminal.show(Text(f"The report, with {len(page.plots)} plots: {out / INDEX}"))
     if show:
         drawing.open_windows(page.plots)
-    if results.missed(reports):
+    if results.missed(reports) or results.unfinished(reports):
         raise typer.Exit(1)

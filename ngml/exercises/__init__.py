@@ -26,12 +26,22 @@ def select(names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(chosen))
 
 
-def run_script(name: str, *, seed: int = 0, functions: Any = None) -> Report:
-    """Run a script, drawing nothing yet. `functions` stands in for its module `ngml.exN`."""
+def empty_report(name: str) -> Report:
+    """Return the report of a script that has not begun."""
+    return Report(name, import_module(f"ngml.exercises.{_known(name)}").TITLE)
+
+
+def run_script(
+    name: str, *, seed: int = 0, functions: Any = None, report: Report | None = None
+) -> Report:
+    """Run a script, drawing nothing yet. `functions` stands in for its module `ngml.exN`.
+
+    Pass a `report` to keep what was recorded even if the script raises an error.
+    """
     script = import_module(f"ngml.exercises.{_known(name)}")
     if functions is None:
         functions = import_module(f"ngml.{name.partition('_')[0]}")
-    report = Report(name, script.TITLE)
+    report = report or empty_report(name)
     script.run(functions, report, np.random.default_rng(seed))
     return report
 

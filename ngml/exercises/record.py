@@ -12,18 +12,40 @@ from ngml.course.published import PUBLISHED, Published
 from ngml.report.blocks import Block, Heading, Plot, Table, Text, Verdict, cell_text
 
 
+@dataclass
+class Authors:
+    """Whose graded functions a script has called, in a run on a learner's solutions."""
+
+    yours: list[str] = field(default_factory=list)
+    ours: list[str] = field(default_factory=list)
+    error: str = ""
+    files: set[str] = field(default_factory=set)
+    """The files of the learner's functions."""
+
+
 @dataclass(frozen=True)
 class Figure:
-    """A computed value beside the published one. On practice data, `ok` is None."""
+    """A computed value beside the published one.
+
+    `ok` is None on practice data, and for a `borrowed` match: one that came after ngml had stood
+    in for a learner's function.
+    """
 
     name: str
     value: Any
     published: Published
     ok: bool | None
+    borrowed: bool = False
 
     @property
     def expected(self) -> Any:
-        return None if self.ok is None else self.published.value
+        return None if self.ok is None and not self.borrowed else self.published.value
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict(
+            self.ok, "not all yours" if self.borrowed else "match" if self.ok else "miss"
+        )
 
     @property
     def text(self) -> str:
@@ -35,20 +57,12 @@ class Figure:
 
 def figure_table(figures: Sequence[Figure]) -> Table:
     """Set each figure beside its published value, if that applies, with a verdict."""
-    if any(figure.ok is None for figure in figures):
+    if any(figure.ok is None and not figure.borrowed for figure in figures):
         rows = [(figure.published.title, figure.text) for figure in figures]
         return Table(("Figure", "On practice data"), rows, numeric=[1])
     return Table(
         ("Figure", "Computed", "Published", "Verdict"),
-        [
-            (
-                f.published.title,
-                f.text,
-                f.published.text,
-                Verdict(f.ok, "match" if f.ok else "miss"),
-            )
-            for f in figures
-        ],
+        [(f.published.title, f.text, f.published.text, f.verdict) for f in figures],
         numeric=[1, 2],
     )
 
@@ -61,6 +75,8 @@ class Report:
     title: str
     origins: dict[str, str] = field(default_factory=dict)
     tables: list[Table] = field(default_factory=list)
+    authors: Authors | None = None
+    _borrowed: set[str] = field(default_factory=set, repr=False)
     _values: dict[str, Any] = field(default_factory=dict, repr=False)
     _entries: list[Block | tuple[str, ...]] = field(default_factory=list, repr=False)
 
@@ -78,6 +94,8 @@ class Report:
         """Record figures under their keys in `PUBLISHED`."""
         self._values |= {key: np.squeeze(value).tolist() for key, value in values.items()}
         self._entries.append(tuple(values))
+        if self.authors and self.authors.ours:
+            self._borrowed.update(values)
 
     def table(self, title: str, columns: Sequence[str], rows: Any) -> None:
         """Record a small table."""
@@ -97,6 +115,22 @@ class Report:
         plot = Plot(f"{self.name}-{name}", title, lambda ax: draw(ax=ax), caption, labels, legend)
         self._entries.append(plot)
 
+    def replace_plots(self, change: Callable[[Plot], Plot | None]) -> None:
+        """Put `change(plot)` in place of each stamped plot. None drops it."""
+        entries = (
+            change(replace(entry, stamp=self._stamp)) if isinstance(entry, Plot) else entry
+            for entry in self._entries
+        )
+        self._entries = [entry for entry in entries if entry is not None]
+
+    @property
+    def _stamp(self) -> str:
+        notes = ["practice data"] * (self.data == "practice")
+        if self.authors:
+            ours = ", ".join(self.authors.ours)
+            notes.append(f"still ngml's: {ours}" if ours else "your functions")
+        return "; ".join(notes)
+
     @property
     def data(self) -> str:
         """Either "course" or, if any file was made up, "practice"."""
@@ -109,13 +143,14 @@ class Report:
         for key, value in self._values.items():
             published = PUBLISHED[self.name][key]
             ok = published.accepts(value) if self.data == "course" else None
-            figures[key] = Figure(key, value, published, ok)
+            borrowed = bool(ok) and key in self._borrowed
+            figures[key] = Figure(key, value, published, None if borrowed else ok, borrowed)
         return figures
 
     @property
     def blocks(self) -> list[Block]:
         """Everything recorded, in order."""
-        figures, stamp = self.figures, "practice data" if self.data == "practice" else ""
+        figures, stamp = self.figures, self._stamp
         blocks: list[Block] = []
         for entry in self._entries:
             if isinstance(entry, tuple):

@@ -17,6 +17,11 @@ def missed(reports: Sequence[Report]) -> list[str]:
     return [report.name for report in reports if False in _verdicts([report])]
 
 
+def unfinished(reports: Sequence[Report]) -> list[str]:
+    """Name the scripts in which a learner's code stopped, or ngml's stood in for it."""
+    return [r.name for r in reports if r.authors and (r.authors.ours or r.authors.error)]
+
+
 def as_json(reports: Sequence[Report]) -> list[dict[str, Any]]:
     """Return an entry for each script."""
     return [
@@ -29,6 +34,7 @@ def as_json(reports: Sequence[Report]) -> list[dict[str, Any]]:
                 for f in report.figures.values()
             ],
         }
+        | _authors_as_json(report)
         for report in reports
     ]
 
@@ -37,8 +43,10 @@ def as_blocks(reports: Sequence[Report]) -> list[Block]:
     """Return each script's figures and tables, without its text and plots; then the summary."""
     blocks: list[Block] = []
     for report in reports:
-        blocks += [Heading(f"{report.name}: {report.title}"), *_data_notes(report)]
-        blocks += [figure_table(list(report.figures.values())), *report.tables]
+        blocks += [Heading(f"{report.name}: {report.title}"), *_notes(report)]
+        if figures := list(report.figures.values()):
+            blocks.append(figure_table(figures))
+        blocks += report.tables
     return [*blocks, Heading("Summary"), *_summary(reports)]
 
 
@@ -49,7 +57,7 @@ def as_page(reports: Sequence[Report], seed: int) -> Page:
         f"Every result and plot below was computed in this run, with seed {seed}."
     )
     chapters = [
-        Chapter(report.name, report.title, [*_data_notes(report), *report.blocks], _score(report))
+        Chapter(report.name, report.title, [*_notes(report), *report.blocks], _score(report))
         for report in reports
     ]
     return Page("Machine Learning: the exercises", [opening, *_summary(reports)], chapters, _CREDIT)
@@ -60,6 +68,10 @@ def _verdicts(reports: Sequence[Report]) -> list[bool]:
 
 
 def _score(report: Report) -> Verdict:
+    if report.authors and report.authors.error:
+        return Verdict(False, "stopped")
+    if unfinished([report]) and not missed([report]):
+        return Verdict(None, "not all yours")
     if verdicts := _verdicts([report]):
         return Verdict(all(verdicts), f"{sum(verdicts)} of {len(verdicts)}")
     return Verdict(None, "practice data")
@@ -71,7 +83,16 @@ def _summary(reports: Sequence[Report]) -> list[Block]:
         text = f"{sum(verdicts)} of {len(verdicts)} figures match the published ones."
         if misses := missed(reports):
             text += f" Misses are in {', '.join(misses)}."
-        blocks.append(Verdict(not misses, text))
+        blocks.append(Verdict(None if unfinished(reports) and not misses else not misses, text))
+    authors = {report.name: report.authors for report in reports if report.authors}
+    if stopped := [name for name, each in authors.items() if each.error]:
+        blocks.append(Verdict(False, f"Stopped early: {', '.join(stopped)}."))
+    if ours := dict.fromkeys(name for each in authors.values() for name in each.ours):
+        blocks.append(
+            Notice(
+                f"Still to write: {', '.join(ours)}. Figures that may rest on ngml's do not count."
+            )
+        )
     if practice := [report.name for report in reports if report.data == "practice"]:
         blocks.append(
             Notice(
@@ -79,6 +100,24 @@ def _summary(reports: Sequence[Report]) -> list[Block]:
                 "Fetch the course's files with 'ngml data', or name your copy with --data DIR."
             )
         )
+    return blocks
+
+
+def _authors_as_json(report: Report) -> dict[str, Any]:
+    if not (authors := report.authors):
+        return {}
+    return {"yours": authors.yours, "ngml": authors.ours, "error": authors.error or None}
+
+
+def _notes(report: Report) -> list[Block]:
+    blocks = _data_notes(report)
+    if authors := report.authors:
+        if authors.yours or authors.ours:
+            blocks.append(Text(f"Your functions: {', '.join(authors.yours) or 'none yet'}."))
+        if authors.ours:
+            blocks.append(Notice(f"Not written yet, so still ngml's: {', '.join(authors.ours)}."))
+        if authors.error:
+            blocks.append(Verdict(False, f"Stopped: {authors.error}"))
     return blocks
 
 

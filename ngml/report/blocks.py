@@ -71,7 +71,8 @@ class Plot:
 
     `name` is its file's, without ".png". `labels` name the axes; three make them 3-D. Labelled
     artists get a legend, in which `legend` replaces their labels. `stamp` is a warning in the
-    picture itself, which stays with it when it is copied from the page.
+    picture itself, which stays with it when it is copied from the page. `picture` is the
+    PNG, if another process has drawn it already.
     """
 
     name: str
@@ -81,6 +82,7 @@ class Plot:
     labels: Sequence[str] = ()
     legend: Sequence[str] = ()
     stamp: str = ""
+    picture: bytes = b""
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,9 @@ WIDTH, HEIGHT, DPI = 750, 600, 150  # in pixels
 
 def to_png(plot: Plot) -> bytes:
     """Draw the plot without pyplot, so that no display is needed and no backend is changed."""
+    if plot.picture:
+        return plot.picture
+
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
@@ -48,7 +51,12 @@ def open_windows(plots: Iterable[Plot]) -> None:
 
     with _style(), plt.rc_context({"figure.max_open_warning": 0}):
         for plot in plots:
-            _fill(plt.figure(plot.name), plot)
+            figure = plt.figure(plot.name)
+            if plot.picture:
+                ax = figure.add_axes((0, 0, 1, 1), frameon=False, xticks=[], yticks=[])
+                ax.imshow(plt.imread(BytesIO(plot.picture)))
+            else:
+                _fill(figure, plot)
         plt.show()
 
 
