@@ -2,6 +2,7 @@
 
 import json
 import runpy
+import subprocess
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from ngml.cli import app
 from ngml.course.parts import PARTS
 from ngml.grading import supplied
 from ngml.grading.starters import write_starters
+from ngml.parity import find_octave
 from tests.shared import needs_octave
 
 
@@ -64,3 +66,13 @@ def test_svm_follows_the_learners_kernel_gaussian_or_not(power):
     assert (model.kernelFunction is kernel) == (power == 1)
     assert model.kernelFunction(X[0], X[1]) == pytest.approx(kernel(X[0], X[1]))
     assert model.b == pytest.approx(ex6.svmTrain(X, X[:, 0] > 0, 1, kernel).b, abs=1e-2)
+
+
+def test_octave_reuses_an_earlier_exercises_function(tmp_path):
+    needs_octave()
+    write_starters(tmp_path, octave=True)
+    code = "function p = predict(A, B, X)\n  p = 14 * sigmoid(X);\nend\n"
+    (tmp_path / "ex3" / "predict.m").write_text(code)
+    command = [find_octave(), "--eval", "disp(predict(1, 1, 0))"]
+    result = subprocess.run(command, cwd=tmp_path / "ex4", capture_output=True, text=True)
+    assert result.stdout.strip() == "7"

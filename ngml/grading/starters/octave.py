@@ -44,8 +44,9 @@ end
 _FORWARD = """\
 {signature}
   % Supplied: calls the {function} that you wrote for ex{exercise}.
-  previous = cd(fullfile(fileparts(mfilename('fullpath')), '..', 'ex{exercise}'));
-  back = onCleanup(@() cd(previous));
+  % It is loaded under another name, as its own would lead back to this file.
+  file = fullfile(fileparts(mfilename('fullpath')), '..', 'ex{exercise}', '{function}.m');
+  eval(strrep(fileread(file), '{function}', '{function}_ex{exercise}'));
   {call};
 end
 """
@@ -62,7 +63,7 @@ def octave_files(exercise: int) -> dict[str, str]:
     if exercise in _EARLIER:
         earlier, name = _EARLIER[exercise]
         signature = tasks(earlier)[name].octave_signature
-        call = signature.removeprefix("function ")
+        call = signature.removeprefix("function ").replace(name, f"{name}_ex{earlier}")
         files[name] = _FORWARD.format(
             signature=signature, function=name, exercise=earlier, call=call
         )
