@@ -37,7 +37,8 @@ class Result:
     def message(self) -> str:
         lines = [self.reason, indent(self.example, "  "), *(f"Note: {n}" for n in self.notes)]
         if _OK[self.status] is False:
-            lines.append(f"For a hint: ngml hint ex{self.part.exercise} {self.part.function}")
+            flag = " --octave" if self.file.lower().endswith(".m") else ""
+            lines.append(f"For a hint: ngml hint ex{self.part.exercise} {self.part.function}{flag}")
         return "\n".join(filter(None, lines))
 
     @property
