@@ -16,7 +16,7 @@ import typer
 from ngml import __version__
 from ngml.errors import NgmlError
 
-COMMANDS = ("run", "start", "grade", "hint", "data", "parity", "bench")
+COMMANDS = ("run", "start", "grade", "hint", "compress", "data", "parity", "bench")
 
 app = typer.Typer(
     add_completion=False,
