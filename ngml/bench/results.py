@@ -16,7 +16,7 @@ from ngml.report.blocks import Block, Heading, Page, Plot, Table, Text, Verdict
 METHOD = (
     "Each side runs in a new process, with one thread and with all, and its best is shown. Warm is "
     "the median of repeated calls; first is the first call in that process; Octave is timed inside "
-    "Octave. The lead is how many times as fast ngml is, over its aim. "
+    "Octave. The lead is how many times as fast ngml is; Thr. is the number of threads. "
     "Memory is the process's peak, data and libraries included."
 )
 _BARS = 8  # workloads in one chart
@@ -65,10 +65,12 @@ def as_blocks(results: Sequence[Result]) -> list[Block]:
     """Return a table for each workload."""
     blocks: list[Block] = []
     for each in results:
-        columns = ("Side", "Warm", "Lead", "First", "Threads", "MB", *each.timings["ngml"].quality)
+        columns = ("Side", "Warm", "Lead", "First", "Thr.", "MB", *each.timings["ngml"].quality)
         rows = [_row(each, side) for side in each.timings]
         blocks += [Heading(f"{each.workload.name}: {each.workload.title}")]
         blocks += [Table(columns, rows, numeric=[1, 3])]
+        if aims := [f"{times:g}× {side}" for side, times in each.workload.targets.items()]:
+            blocks.append(Text(f"The aim: {', '.join(aims)}."))
         if compiling := each.timings["ngml"].compiling:
             blocks.append(Text(f"ngml's very first call, with compilation: {duration(compiling)}."))
     return [*blocks, Heading("Method"), Text(METHOD), Text(machine())]
@@ -100,7 +102,7 @@ def _row(result: Result, side: str) -> tuple[Any, ...]:
     timing, target = result.timings[side], result.workload.targets.get(side)
     lead: Any = "" if side == "ngml" else _times(result.ratio(side))
     if target:
-        lead = Verdict(result.ratio(side) >= target, f"{lead}/{target:g}")
+        lead = Verdict(result.ratio(side) >= target, lead)
     quality = [f"{value:.6g}" for value in timing.quality.values()]
     memory = "" if timing.megabytes is None else round(timing.megabytes)
     return (
