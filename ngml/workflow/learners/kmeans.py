@@ -71,7 +71,7 @@ def fit(problem: Problem) -> Learnt:
         _centroid_table(problem, centres, sizes, telling),
         Text(advice),
     ]
-    curves = np.array([trial[:3] for trial in trials]).T
+    Ks, training, validation = np.array([trial[:3] for trial in trials]).T
     details: list[Block] = [
         Heading("Choosing K"),
         Text(
@@ -83,7 +83,7 @@ def fit(problem: Problem) -> Learnt:
         Plot(
             "elbow",
             "The elbow",
-            partial(plot_elbow, *curves, best.K),
+            partial(plot_elbow, Ks, training, validation, best.K),
             "More clusters always fit closer. Past the true number, they gain little.",
             ("Clusters K", "Distortion"),
         ),

@@ -130,7 +130,7 @@ def _diagnose(best: Trial, means: Trial, trivial: float) -> tuple[str, str]:
         f"validation rows, where the items' and users' means alone give {means.validation:.3g} "
         f"and the mean rating {trivial:.3g}. "
     )
-    if best.validation - best.training > 0.1 * trivial:
+    if best.validation - best.training > 0.05 * trivial:
         return "high variance", evidence + (
             "It knows the ratings it has seen much better than new ones. More ratings for each "
             "user and item would help most; if you set λ, try a larger one."
