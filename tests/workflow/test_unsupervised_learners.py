@@ -128,3 +128,10 @@ def test_test_rows_change_nothing_but_the_test_figure(kind, X, y):
     assert first.test != second.test
     plots = [block for block in first.details if isinstance(block, Plot)]
     assert {to_png(plot)[1:4] for plot in plots} == {b"PNG"}
+
+
+def test_one_wild_row_does_not_hide_other_anomalies():
+    task = problem(anomaly, noise(200, 2))
+    task.X[task.split.validation[0]] = 1e9
+    parameters = anomaly.fit(task).parameters
+    assert anomaly.predict(parameters, np.array([[0.0, 0], [9, 9]])).values.tolist() == [0, 1]

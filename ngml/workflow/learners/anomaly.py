@@ -102,7 +102,9 @@ def _trial(covariance: str, transformed: bool, detector: Detector, X: Array, y: 
     # In the user's units, so that transforms compare; and with no say for the few wildest rows.
     normal = np.sort((log_p + log_slope(X, detector.transforms))[~y])
     likelihood = float(normal[int(2 * QUANTILE * normal.size) :].mean())
-    threshold = best_threshold(y, log_p) if y.any() else (float(np.quantile(log_p, QUANTILE)), 0.0)
+    # Not interpolated: one wild row would drag ε far below all the others.
+    quantile = float(np.quantile(log_p, QUANTILE, method="higher"))
+    threshold = best_threshold(y, log_p) if y.any() else (quantile, 0.0)
     return Trial(covariance, transformed, detector, log_p, likelihood, *threshold)
 
 
@@ -141,8 +143,8 @@ def _with_labels(problem: Problem, best: Trial, log_p: Array, yval: Any) -> Acco
 def _without_labels(best: Trial, log_p: Array) -> Account:
     share = float((log_p < best.log_epsilon).mean())
     result = (
-        f"ε flags the least likely {QUANTILE:.0%} of the validation rows, and {share:.1%} of the "
-        f"test rows, where chance would give {QUANTILE:.0%}."
+        f"ε is the {QUANTILE:.0%} quantile of the validation rows' densities. It flags "
+        f"{(best.log_p < best.log_epsilon).mean():.1%} of them, and {share:.1%} of the test rows."
     )
     advice = (
         "Without labels, nothing shows whether those rows are true anomalies. Look at the least "
