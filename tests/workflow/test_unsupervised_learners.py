@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from ngml.workflow.learner import Problem
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score, f1_score
 
@@ -11,8 +12,8 @@ from ngml.datasets import load
 from ngml.errors import InputError
 from ngml.report.blocks import Plot
 from ngml.report.drawing import to_png
-from ngml.workflow.learner import Problem
 from ngml.workflow.learners import anomaly, kmeans, pca, recommend
+from ngml.workflow.recommendations import Recommendations
 from tests.shared import needs_course_data
 
 
@@ -135,3 +136,17 @@ def test_one_wild_row_does_not_hide_other_anomalies():
     task.X[task.split.validation[0]] = 1e9
     parameters = anomaly.fit(task).parameters
     assert anomaly.predict(parameters, np.array([[0.0, 0], [9, 9]])).values.tolist() == [0, 1]
+
+
+def test_lists_use_the_users_own_names():
+    X, y = ratings()
+    task = problem(recommend, X, y, k=2, lambda_=1)
+    parameters = recommend.fit(task).parameters
+    lists = Recommendations(parameters, range(1000, 1120), task.classes)
+    own = {task.classes[int(i)]: stars for (j, i), stars in zip(X, y, strict=True) if j == 7}
+    known, new = dict(lists.for_user(1007, 99)), dict(lists.for_new_user(own, 99))
+    assert set(known) == set(task.classes) - set(own)
+    assert new == pytest.approx(known, abs=0.3)
+    assert lists.similar_to("item 3", 1)[0][1] > 0.9
+    with pytest.raises(InputError, match="no item 'itm 3'; closest: 'item 3'"):
+        lists.similar_to("itm 3")
