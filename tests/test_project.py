@@ -17,6 +17,8 @@ LAYERS = [
     {"algorithms"},
     {"course", "parity", "report", "plots", "datasets"},
     {f"ex{number}" for number in range(1, 9)},
+    {"workflow"},
+    {"scale"},
     {"exercises", "grading"},
     {"bench"},
     {"cli", "__init__", "__main__"},

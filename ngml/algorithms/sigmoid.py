@@ -41,6 +41,12 @@ def logistic(z: float, e: float) -> float:
 
 
 @compiled()
+def misfit(z: float, y: float) -> float:
+    """Return max(z, 0) − yz: the cross-entropy of one score, less log(1 + exp(−|z|))."""
+    return z * ((z > 0) - y)
+
+
+@compiled()
 def _activate(z: Array) -> Array:
     g = np.empty(z.size)
     for i in range(z.size):
@@ -59,6 +65,6 @@ def cross_entropy(z: Array, y: Array, weight: float) -> tuple[float, Array]:
     total = 0.0
     for i in range(z.size):
         e[i] = decay(abs(z[i]))
-        total += z[i] * ((z[i] > 0) - y[i])
+        total += misfit(z[i], y[i])
         derivative[i] = weight * (logistic(z[i], e[i]) - y[i])
     return weight * (total + sum_log1p(e)), derivative
