@@ -12,6 +12,7 @@ from ngml.algorithms.checks import Array, Indices
 from ngml.algorithms.compiled import compiled
 from ngml.algorithms.exponential import decay
 from ngml.algorithms.sigmoid import logistic, misfit
+from ngml.algorithms.thin_products import dot
 
 _AHEAD = 12  # examples between asking memory for a row and using it
 _LINE = 64  # bytes in a cache line
@@ -100,10 +101,17 @@ def regress(
 
 @compiled()
 def regress_one(
-    x: Array, y: float, theta: Array, classify: bool, alpha: float, shrink: float
+    x: Array, y: float, theta: Array, classify: bool, alpha: float, shrink: float, limit: float
 ) -> float:
-    """`regress` for one example, with nothing for Python to allocate. Return its cost."""
+    """`regress` for one example, with nothing for Python to allocate. Return its cost.
+
+    If that is above `limit`, or anything overflows, keep theta and return NaN.
+    """
     X, order, cost = x.copy().reshape(1, -1), np.zeros(1, np.int64), np.empty(1)
-    alphas, path = np.full(1, alpha), np.empty((0, 0))
-    regress(X, np.full(1, y), order, theta, classify, 1, alphas, shrink, cost, path)
+    alphas, path, moved = np.full(1, alpha), np.empty((0, 0)), theta.copy()
+    done = regress(X, np.full(1, y), order, moved, classify, 1, alphas, shrink, cost, path)
+    if not (done and cost[0] <= limit and math.isfinite(dot(moved, moved))):
+        return math.nan
+    for j in range(theta.size):
+        theta[j] = moved[j]
     return cost[0]

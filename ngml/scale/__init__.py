@@ -5,7 +5,9 @@ from typing import Any
 
 _HOMES = {
     "DivergenceError": "ngml.algorithms.stepping",
+    "OnlineLearner": "ngml.scale.online",
     "Schedule": "ngml.algorithms.stepping",
+    "click_through": "ngml.scale.clicks",
     "plot_convergence": "ngml.plots.convergence",
     "stochastic_descent": "ngml.algorithms.stochastic",
 }
