@@ -14,7 +14,7 @@ from ngml.algorithms.checks import (
     mismatch,
     refuse,
 )
-from ngml.algorithms.features import centre
+from ngml.algorithms.features import moments
 
 _STEPS = np.arange(1001.0)
 
@@ -24,8 +24,7 @@ def estimateGaussian(X: ArrayLike) -> tuple[Array, Array]:
 
     X is (m, n). The variance divides by m, where `featureNormalize` divides by m − 1.
     """
-    centred, mu, squares = centre(as_matrix("X", X))
-    return mu, squares / len(centred)
+    return moments(as_matrix("X", X))[1:]
 
 
 def multivariateGaussian(X: ArrayLike, mu: ArrayLike, Sigma2: ArrayLike) -> Array:

@@ -1,5 +1,7 @@
 """Scaling features and making new ones."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -17,10 +19,16 @@ def featureNormalize(X: ArrayLike) -> tuple[Array, Array, Array]:
     """
     X = as_matrix("X", X)
     centred, mu, squares = centre(X)
-    sigma = np.sqrt(squares / max(len(centred) - 1, 1))
-    sigma[sigma == 0] = 1.0
+    sigma = deviations(squares, len(X))
     centred /= sigma
     return centred, mu, sigma
+
+
+def deviations(squares: Array, m: int) -> Array:
+    """Return the sigma of `featureNormalize`, from the sums of squares of m centred examples."""
+    sigma = np.sqrt(squares / max(m - 1, 1))
+    sigma[sigma == 0] = 1.0
+    return sigma
 
 
 def centre(X: Array) -> tuple[Array, Array, Array]:
@@ -30,6 +38,20 @@ def centre(X: Array) -> tuple[Array, Array, Array]:
     shift = np.add.reduce(centred) / len(X)
     centred -= shift
     return centred, X[0] + shift, np.einsum("ij,ij->j", centred, centred)
+
+
+class Moments(NamedTuple):
+    """The number of examples, their mean, and their covariance (n, n) or its diagonal (n,)."""
+
+    m: int
+    mu: Array
+    Sigma2: Array
+
+
+def moments(X: Array, full: bool = False) -> Moments:
+    """Return the moments of checked examples. The variances divide by m."""
+    centred, mu, squares = centre(X)
+    return Moments(len(X), mu, (centred.T @ centred if full else squares) / len(X))
 
 
 def polyFeatures(X: ArrayLike, p: int) -> Array:

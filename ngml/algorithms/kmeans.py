@@ -1,8 +1,9 @@
 """K-means clustering (ex7)."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from operator import iadd
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,6 +25,7 @@ from ngml.algorithms.nearest import FEW_FEATURES, nearest
 from ngml.algorithms.randomness import Seed, randperm
 from ngml.algorithms.threads import in_parallel, slices
 
+T = TypeVar("T")
 _CHUNK = 1 << 18  # numbers in the arrays that one piece of the work goes through
 
 
@@ -74,11 +76,22 @@ def run_kmeans(
 ) -> tuple[Array, Indices]:
     """`runkMeans`, with `watch(X, centroids, previous, idx, i)` called after each assignment."""
     X, centroids = _as_points(X, "initial_centroids", initial_centroids)
+    step = partial(assign_and_total, X)
+    return move_centroids(step, centroids, max_iters, partial(watch, X) if watch else None)
+
+
+def move_centroids(
+    step: Callable[[Array], tuple[T, Array]],
+    centroids: Array,
+    max_iters: int,
+    watch: Callable[[Array, Array, T, int], object] | None = None,
+) -> tuple[Array, T]:
+    """The loop of K-means, where `step(centroids)` is `assign_and_total` on all the examples."""
     previous = centroids
     for i in range(1, as_count("max_iters", max_iters) + 1):
-        idx, totals = assign_and_total(X, centroids)
+        idx, totals = step(centroids)
         if watch:
-            watch(X, centroids, previous, idx, i)
+            watch(centroids, previous, idx, i)
         previous, centroids = centroids, cluster_means(totals, centroids)
         if not watch and np.array_equal(previous, centroids):
             break  # every further iteration would repeat this one

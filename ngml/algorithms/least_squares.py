@@ -17,13 +17,22 @@ def normalEqn(X: Matrix, y: ArrayLike) -> Array:
     scale is far below the others'.
     """
     X, y = as_data(X, y, sparse=True)
+    return solve_triangle(triangle(X, y), X.shape[0])
+
+
+def triangle(X: Matrix, y: Array) -> Array:
+    """Return the R of [X y] = QR: the same problem in at most one row for each column."""
     m, n = X.shape
-    # [X y] = QR leaves the same problem in at most n+1 rows. Blocks keep a sparse X sparse.
     R: Matrix = np.empty((0, n + 1))
-    for rows in slices(m, max(4096, 4 * n)):
+    for rows in slices(m, max(4096, 4 * n)):  # blocks keep a sparse X sparse
         block = np.column_stack([as_dense(X[rows]), y[rows]])
         R = np.linalg.qr(np.vstack([R, block]), mode="r")
+    return R
 
+
+def solve_triangle(R: Array, m: int) -> Array:
+    """Return `normalEqn` of the m examples whose `triangle` is R."""
+    n = R.shape[1] - 1
     scale = np.abs(R[:, :n]).max(axis=0)  # the rank is judged on columns of equal size
     scale[scale == 0] = 1.0
     U, s, Vt = np.linalg.svd(R[:, :n] / scale)

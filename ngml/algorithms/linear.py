@@ -71,14 +71,19 @@ def gradientDescent(
             theta -= alpha * (by_z @ X)
             J, by_z = squared_error(X.dot(theta), y, 1 / y.size)
             J_history[step] = J
+    warn_if_diverged(alpha, start, J, 1e-12 * y.dot(y))
+    return theta, J_history
+
+
+def warn_if_diverged(alpha: float, start: float, J: float, noise: float) -> None:
+    """Warn the caller of a gradient descent whose cost went up, from `start` to J."""
     # From a start at the optimum the cost can rise by rounding, which is no divergence.
-    if start + 1e-12 * (start + 1e-12 * y.dot(y)) < J or math.isnan(J):
+    if start + 1e-12 * (start + noise) < J or math.isnan(J):
         message = (
             f"gradient descent diverged with alpha = {alpha:g}: the cost went from {start:.6g} "
             f"to {J:.6g}. Try a smaller alpha, or normalise the features."
         )
-        warnings.warn(message, DivergenceWarning, stacklevel=2)
-    return theta, J_history
+        warnings.warn(message, DivergenceWarning, stacklevel=3)
 
 
 def linearRegCostFunction(

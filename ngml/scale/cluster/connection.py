@@ -1,0 +1,72 @@
+"""Starting a local Dask cluster, or joining one that runs."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from ngml.algorithms.checks import as_count, mismatch
+from ngml.algorithms.threads import cores
+from ngml.errors import InputError, NgmlError
+from ngml.installation import require
+
+CONNECT_SECONDS = 4
+MOST_WORKERS_PER_CORE = 8
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class ClusterError(NgmlError, ConnectionError):
+    """The scheduler or its workers cannot do the job."""
+
+
+@contextmanager
+def connect(workers: int | None = None, address: str | None = None) -> Iterator[Any]:
+    """Yield a Dask client of `workers` new processes, or of the scheduler at `address`.
+
+    Local workers, one a core by default, have one thread each, listen on loopback alone and end
+    with the block. A cluster that was joined runs on.
+    """
+    if workers is not None and address is not None:
+        raise InputError("give a number of workers or a cluster's address, not both")
+    if address is None:
+        most, why = MOST_WORKERS_PER_CORE * cores(), f"{MOST_WORKERS_PER_CORE} for each core"
+        workers = cores() if workers is None else as_count("workers", workers, most=most, why=why)
+    require("distributed", "cluster")
+    with ExitStack() as stack:
+        yield _start(workers, stack) if workers else _join(str(address), stack)
+
+
+def _start(workers: int, stack: ExitStack) -> Any:
+    from distributed import Client, LocalCluster
+
+    cluster = LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        # Even without a dashboard the scheduler serves HTTP, by default on a fixed port.
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+        memory_limit=None,  # else a survivor that takes on more than its share would be ended
+        silence_logs=logging.CRITICAL,
+        env=_ONE_THREAD,
+    )
+    return stack.enter_context(Client(stack.enter_context(cluster)))
+
+
+def _join(address: str, stack: ExitStack) -> Any:
+    from distributed import Client
+    from distributed.comm import get_address_host_port
+
+    try:
+        host, port = get_address_host_port(address, strict=False)
+    except (ValueError, TypeError, NotImplementedError):
+        host, port = "", 0
+    if not (host and 0 < port < 1 << 16):
+        raise mismatch("the cluster's address", "one like tcp://HOST:8786", repr(address))
+    try:
+        return stack.enter_context(Client(address, timeout=CONNECT_SECONDS))
+    except (OSError, RuntimeError, TypeError) as error:  # the last two: TLS without certificates
+        raise ClusterError(
+            f"no Dask scheduler answered at {address} within {CONNECT_SECONDS} seconds. "
+            "Check the address, and that 'dask scheduler' runs there."
+        ) from error
