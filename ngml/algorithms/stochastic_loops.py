@@ -18,8 +18,7 @@ _AHEAD = 12  # examples between asking memory for a row and using it
 _LINE = 64  # bytes in a cache line
 
 
-@intrinsic
-def _prefetch(_: Any, address: Any) -> Any:
+def _hint(_: Any, address: Any) -> Any:
     """Start loading an address into the cache. A shuffled pass would else wait for every row."""
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> None:
@@ -29,6 +28,9 @@ def _prefetch(_: Any, address: Any) -> Any:
         builder.call(hint, [builder.inttoptr(args[0], pointer), word(0), word(3), word(1)])
 
     return types.void(address), emit
+
+
+_prefetch: Any = intrinsic(_hint)
 
 
 @compiled(fuse=True)

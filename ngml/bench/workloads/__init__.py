@@ -3,12 +3,20 @@
 from collections.abc import Sequence
 
 from ngml.bench.workload import Workload
-from ngml.bench.workloads import functions, grading, scripts, supervised, svm, unsupervised
+from ngml.bench.workloads import (
+    functions,
+    grading,
+    large_scale,
+    scripts,
+    supervised,
+    svm,
+    unsupervised,
+)
 from ngml.errors import InputError
 
 WORKLOADS: tuple[Workload, ...] = tuple(
     workload
-    for module in (supervised, svm, unsupervised, functions, scripts, grading)
+    for module in (supervised, svm, unsupervised, large_scale, functions, scripts, grading)
     for workload in module.WORKLOADS
 )
 
