@@ -16,7 +16,7 @@ LAYERS = [
     {"errors", "installation"},
     {"algorithms"},
     {"course", "parity", "report", "plots", "datasets"},
-    {f"ex{number}" for number in range(1, 9)},
+    {"method", *(f"ex{number}" for number in range(1, 9))},
     {"workflow"},
     {"scale"},
     {"exercises", "grading"},

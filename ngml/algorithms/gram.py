@@ -66,6 +66,21 @@ def _sparse_gram(starts: Indices, rows: Indices, values: Array, size: int) -> Ar
     return K
 
 
+class WholeGram:
+    """K itself, for a training set small enough."""
+
+    def __init__(self, K: Array) -> None:
+        self.K = K
+
+    def block(self, indices: Indices) -> Array:
+        return self.K.take(indices, 0).take(indices, 1)
+
+    def combine(self, indices: Indices, weights: Array) -> Array:
+        total = np.zeros(len(self.K))
+        _add_rows(total, self.K, indices, weights)
+        return total
+
+
 class CachedGram:
     """Rows of K are computed when first needed; the least recently used make room for them."""
 

@@ -53,6 +53,10 @@ class Kernel(ABC):
     def matrix(self, A: Matrix, B: Matrix) -> Array:
         """Return k(a, b) for each row a of A (down) and each row b of B (across)."""
 
+    def __call__(self, x1: ArrayLike, x2: ArrayLike) -> float:
+        x1, x2 = _as_pair(x1, x2)
+        return self.matrix(x1[None], x2[None]).item()
+
 
 @dataclass(frozen=True)
 class Linear(Kernel):
@@ -87,6 +91,8 @@ def as_kernel(kernelFunction: KernelFunction) -> Kernel:
     hands them to one of our kernels and returns the equally opaque answer untouched, it is that
     kernel. Anything more, such as 2 * gaussianKernel(…), fails, and is then computed by pairs.
     """
+    if isinstance(kernelFunction, Kernel):
+        return kernelFunction
     if not callable(kernelFunction):
         expected = "a function of two vectors, such as linearKernel"
         raise mismatch("kernelFunction", expected, f"{kernelFunction!r:.60}")

@@ -69,11 +69,30 @@ def network_cost(
     """Return `nnCostFunction` as a function of nn_params alone."""
     n = as_count("input_layer_size", input_layer_size)
     hidden = as_count("hidden_layer_size", hidden_layer_size)
-    labels = as_count("num_labels", num_labels)
-    X = as_matrix("X", X, columns=n, why="input_layer_size columns (no ones)", sparse=True)
-    Y = as_labels("y", y, labels, X.shape[0])[:, None] == np.arange(1, labels + 1)
-    lambda_ = as_number("lambda_", lambda_, least=0)
-    return NetworkCost((n, hidden, labels), X, Y.astype(float), lambda_)
+    return labelled_cost((n, hidden, as_count("num_labels", num_labels)), X, y, lambda_)
+
+
+def labelled_cost(sizes: Sequence[int], X: Matrix, y: ArrayLike, lambda_: float) -> "NetworkCost":
+    """Return the cost of a network of any depth, for labels y from 1 to sizes[-1]."""
+    sizes = [as_count("sizes", size) for size in sizes]
+    X = as_matrix("X", X, columns=sizes[0], why="one column per input (no ones)", sparse=True)
+    Y = as_labels("y", y, sizes[-1], X.shape[0])[:, None] == np.arange(1, sizes[-1] + 1)
+    return NetworkCost(sizes, X, Y.astype(float), as_number("lambda_", lambda_, least=0))
+
+
+def layers_of(params: Array, shapes: Sequence[tuple[int, int]]) -> list[Array]:
+    """Return each layer's W, as a view of `params`."""
+    layers, start = [], 0
+    for rows, columns in shapes:
+        layers.append(params[start : start + rows * columns].reshape(rows, columns))
+        start += rows * columns
+    return layers
+
+
+def output_scores(params: Array, sizes: Sequence[int], X: Matrix) -> Array:
+    """Return the last layer's scores (m, sizes[-1]), before its sigmoid."""
+    first, *later = layers_of(params, [(inputs + 1, units) for inputs, units in pairwise(sizes)])
+    return feed_forward(_layer(X, first), later)[0]
 
 
 class NetworkCost(Cost):
@@ -89,11 +108,7 @@ class NetworkCost(Cost):
 
     def layers(self, params: Array) -> list[Array]:
         """Return each layer's W, as a view of `params`."""
-        layers, start = [], 0
-        for rows, columns in self.shapes:
-            layers.append(params[start : start + rows * columns].reshape(rows, columns))
-            start += rows * columns
-        return layers
+        return layers_of(params, self.shapes)
 
     def forward(self, theta: Array) -> Array:
         W, Z = self.layers(theta)[0], np.empty((len(self.Y), self.shapes[0][1]))

@@ -113,9 +113,13 @@ def decision_values(model: SvmModel, X: Matrix) -> Array:
     X = as_matrix("X", X, columns=n, why="the features that the model was trained on", sparse=True)
     if isinstance(model.kernel, Linear):
         return X @ model.w + model.b
-    beta = model.alphas * model.y
-    parts = (X[rows] for rows in slices(X.shape[0], _PAIRS_AT_ONCE // max(beta.size, n) + 1))
-    return np.concatenate([beta @ model.kernel.matrix(model.X, part) for part in parts]) + model.b
+    return kernel_sums(model.kernel, model.X, model.alphas * model.y, X) + model.b
+
+
+def kernel_sums(kernel: Kernel, vectors: Matrix, beta: Array, X: Matrix) -> Array:
+    """Return Σ βᵢ k(vectorᵢ, x) for each row x of X, and each column of `beta`."""
+    parts = slices(X.shape[0], _PAIRS_AT_ONCE // max(vectors.shape) + 1)
+    return np.concatenate([kernel.matrix(vectors, X[rows]).T @ beta for rows in parts])
 
 
 def dataset3Params(X: Matrix, y: ArrayLike, Xval: Matrix, yval: ArrayLike) -> tuple[float, float]:

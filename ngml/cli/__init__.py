@@ -16,7 +16,18 @@ import typer
 from ngml import __version__
 from ngml.errors import NgmlError
 
-COMMANDS = ("run", "start", "grade", "hint", "compress", "data", "parity", "bench")
+COMMANDS = (
+    "run",
+    "start",
+    "grade",
+    "hint",
+    "compress",
+    "data",
+    "parity",
+    "fit",
+    "predict",
+    "bench",
+)
 
 app = typer.Typer(
     add_completion=False,

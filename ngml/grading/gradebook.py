@@ -1,8 +1,5 @@
 """Grading a class, one folder a student, into a CSV file."""
 
-import csv
-import io
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,10 +12,9 @@ from ngml.grading.results import Grades
 from ngml.parity import OctaveNotFoundError
 from ngml.report.blocks import Table
 from ngml.report.progress import track
+from ngml.report.spreadsheet import csv_text
 
 GRADEBOOK = "gradebook.csv"
-# A cell may start after any of these, depending on the separator that the spreadsheet assumes.
-_FORMULA = re.compile(r"""(^|[,;\t\r\n])(?=[\s"]*[-=+@＝＋－＠])""")
 
 
 @dataclass(frozen=True)
@@ -76,10 +72,5 @@ def gradebook(students: Sequence[Student], *, parts: bool) -> Table:
 
 
 def as_csv(table: Table) -> bytes:
-    """Write a table for a spreadsheet, with an apostrophe before whatever could start a formula."""
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        [_FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in row]
-        for row in (table.columns, *table.rows)
-    )
-    return text.getvalue().encode("utf-8-sig", "backslashreplace")  # Excel needs the BOM
+    """Write a table for a spreadsheet. Excel needs the byte-order mark."""
+    return csv_text([table.columns, *table.rows]).encode("utf-8-sig", "backslashreplace")

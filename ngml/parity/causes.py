@@ -265,4 +265,4 @@ def _first_only(case: Evidence) -> Iterator[str]:
     for axis in range(got.ndim if got.ndim <= 2 else 0):
         left, right = got.swapaxes(0, axis)[1:], due.swapaxes(0, axis)[1:]
         if weight(right) >= ENOUGH and case.agree(left, right):
-            yield f"Only the first {_unit(got, axis)} differs. If that is a bias, is it regularised?"
+            yield f"Only the first {_unit(got, axis)} differs. If a bias, is it regularised?"

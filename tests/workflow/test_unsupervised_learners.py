@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from ngml.workflow.learner import Problem
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score, f1_score
 
@@ -12,6 +11,7 @@ from ngml.datasets import load
 from ngml.errors import InputError
 from ngml.report.blocks import Plot
 from ngml.report.drawing import to_png
+from ngml.workflow.learner import Problem
 from ngml.workflow.learners import anomaly, kmeans, pca, recommend
 from ngml.workflow.recommendations import Recommendations
 from tests.shared import needs_course_data

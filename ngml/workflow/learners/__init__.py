@@ -1,1 +1,1 @@
-"""One module for each kind of model, by the contract in `ngml.workflow.learner`."""
+"""One module for each kind of model, as `ngml.workflow.learner` describes."""

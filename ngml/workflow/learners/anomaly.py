@@ -5,15 +5,15 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from ngml.algorithms.splitting import split_rows
-from ngml.workflow.learner import Learnt, Predicted, Problem, Split
 
 from ngml.algorithms.checks import Array
 from ngml.algorithms.detector import COVARIANCES, Detector, best_threshold, fit_detector
+from ngml.algorithms.splitting import split_rows
 from ngml.algorithms.transforms import NAMES, apply_transforms, log_slope
 from ngml.errors import InputError
 from ngml.plots.unsupervised import plot_densities
 from ngml.report.blocks import Block, Heading, Plot, Table, Text
+from ngml.workflow.learner import Learnt, Predicted, Problem, Split
 
 QUANTILE = 0.01  # without labels, the share of the validation rows that is flagged
 Account = tuple[dict[str, float], str, list[Block]]

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from ngml.workflow.learner import Learnt, Predicted, Problem
 
 from ngml.algorithms.checks import Array, Indices, as_count
 from ngml.algorithms.clustering import (
@@ -20,6 +19,7 @@ from ngml.algorithms.components import fit_pca
 from ngml.errors import InputError
 from ngml.plots.unsupervised import plot_clusters, plot_elbow
 from ngml.report.blocks import Block, Heading, Plot, Table, Text
+from ngml.workflow.learner import Learnt, Predicted, Problem
 from ngml.workflow.learners.unlabelled import POINTS, at_most, scaled_training_rows, split
 
 __all__ = ["fit", "predict", "split"]

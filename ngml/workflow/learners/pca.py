@@ -5,13 +5,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from ngml.workflow.learner import Learnt, Predicted, Problem
 
 from ngml.algorithms.checks import Array
 from ngml.algorithms.components import fit_pca
 from ngml.algorithms.pca import projectData
 from ngml.plots.unsupervised import plot_projection, plot_retained
 from ngml.report.blocks import Block, Heading, Plot, Table, Text
+from ngml.workflow.learner import Learnt, Predicted, Problem
 from ngml.workflow.learners.unlabelled import POINTS, scaled_training_rows, split
 
 __all__ = ["fit", "predict", "split"]

@@ -3,11 +3,11 @@
 from typing import Any
 
 import numpy as np
-from ngml.algorithms.splitting import split_rows
-from ngml.workflow.learner import Problem, Split
 
 from ngml.algorithms.checks import Array, Indices
 from ngml.algorithms.features import featureNormalize
+from ngml.algorithms.splitting import split_rows
+from ngml.workflow.learner import Problem, Split
 
 POINTS = 2000  # in a scatter plot
 

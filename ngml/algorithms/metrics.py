@@ -1,0 +1,46 @@
+"""Judging a classifier, when accuracy is not enough."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ngml.algorithms.checks import Array, Indices, as_binary, as_count, as_labels, as_vector
+
+
+def confusion_matrix(y: ArrayLike, predicted: ArrayLike, num_labels: int) -> Indices:
+    """Return counts whose row is the true label and whose column the predicted, both from 1."""
+    K = as_count("num_labels", num_labels)
+    y = as_labels("y", y, K)
+    cells = (y - 1) * K + as_labels("predicted", predicted, K, y.size) - 1
+    return np.bincount(cells, minlength=K * K).reshape(K, K)
+
+
+def precision_recall_f1(y: ArrayLike, predicted: ArrayLike) -> tuple[float, float, float]:
+    """Return precision, recall and F1 for vectors of 0 and 1. What is undefined is 0."""
+    y = as_binary("y", as_vector("y", y))
+    flagged = as_binary("predicted", as_vector("predicted", predicted, y.size))
+    precision, recall, F1 = map(float, _scores(y @ flagged, flagged.sum(), y.sum()))
+    return precision, recall, F1
+
+
+def threshold_tradeoff(y: ArrayLike, scores: ArrayLike) -> tuple[Array, Array, Array, Array]:
+    """Return each distinct threshold, and the precision, recall and F1 of "score ≥ threshold"."""
+    y = as_binary("y", as_vector("y", y))
+    scores = as_vector("scores", scores, y.size)
+    thresholds, positives = np.unique(scores), np.sort(scores[y == 1])
+    flagged = scores.size - np.sort(scores).searchsorted(thresholds)
+    return thresholds, *_scores(
+        positives.size - positives.searchsorted(thresholds), flagged, y.sum()
+    )
+
+
+def _scores(caught: ArrayLike, flagged: ArrayLike, positives: float) -> tuple[Array, Array, Array]:
+    return (
+        np.divide(caught, np.maximum(flagged, 1)),
+        np.divide(caught, max(positives, 1)),
+        np.divide(caught, np.maximum(np.add(flagged, positives), 1) / 2),
+    )
+
+
+def worst_errors(losses: ArrayLike, count: int = 10) -> Indices:
+    """Return the places, from 0, of the examples with the highest loss, worst first."""
+    return np.argsort(-as_vector("losses", losses), kind="stable")[: as_count("count", count)]

@@ -1,0 +1,111 @@
+"""A support vector machine for several classes: one machine for each pair, and a vote."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ngml.algorithms.checks import (
+    Array,
+    Indices,
+    as_count,
+    as_data,
+    as_labels,
+    as_matrix,
+    as_positive,
+)
+from ngml.algorithms.gram import CachedGram, Gram, LinearGram, WholeGram
+from ngml.algorithms.kernels import Kernel, KernelFunction, Linear, as_kernel
+from ngml.algorithms.smo import solve_dual
+from ngml.algorithms.svm import kernel_sums
+
+_WHOLE = 3000  # up to this many examples, a pair's kernel matrix is kept for every C
+
+
+class MulticlassSvm(NamedTuple):
+    """Column p of `beta` (s, pairs) and `b[p]` favour the higher label of pair p."""
+
+    X: Array
+    beta: Array
+    b: Array
+    num_labels: int
+    kernel: Kernel
+
+    def decisions(self, X: ArrayLike) -> Array:
+        """Return (m, pairs): Σ βᵢ k(xᵢ, x) + b."""
+        examples = as_matrix("X", X, columns=self.X.shape[1])
+        if isinstance(self.kernel, Linear):
+            return examples @ (self.X.T @ self.beta) + self.b
+        return kernel_sums(self.kernel, self.X, self.beta, examples) + self.b
+
+    def scores(self, X: ArrayLike) -> Array:
+        """Return (m, num_labels): each label's votes, with less than ½ added to break ties."""
+        decisions = self.decisions(X)
+        votes, sums = np.zeros((2, len(decisions), self.num_labels))
+        for (low, high), each in zip(label_pairs(self.num_labels), decisions.T, strict=True):
+            votes[:, low - 1] += each < 0
+            votes[:, high - 1] += each >= 0
+            sums[:, low - 1] -= each
+            sums[:, high - 1] += each
+        return votes + sums / (3 * (np.abs(sums) + 1))
+
+    def predict(self, X: ArrayLike) -> Indices:
+        """Return the label, from 1, with the most votes."""
+        return self.scores(X).argmax(axis=1) + 1
+
+
+def label_pairs(num_labels: int) -> list[tuple[int, int]]:
+    """Return (1, 2), (1, 3), …, in the order of the machines."""
+    return list(combinations(range(1, num_labels + 1), 2))
+
+
+def train_multiclass_svm(
+    X: ArrayLike, y: ArrayLike, num_labels: int, C: float, kernelFunction: KernelFunction
+) -> MulticlassSvm:
+    """Return the machines for X (m, n) and labels y (m,) from 1 to num_labels."""
+    X, y = as_data(X, y)
+    K, C = as_count("num_labels", num_labels, least=2), as_positive("C", C)
+    return next(
+        svm_path(as_matrix("X", X), as_labels("y", y, K), K, [C], as_kernel(kernelFunction))
+    )
+
+
+def svm_path(
+    X: Array, y: Indices, num_labels: int, Cs: Sequence[float], kernel: Kernel
+) -> Iterator[MulticlassSvm]:
+    """Yield the machines for each C, in rising order. They share their kernel matrices."""
+    pairs = label_pairs(num_labels)
+    solutions = [_pair_path(X, y, pair, Cs, kernel) for pair in pairs]
+    for step in range(len(Cs)):
+        support = np.unique(np.concatenate([[0], *(each[step][0] for each in solutions)]))
+        beta, b = np.zeros((support.size, len(pairs))), np.zeros(len(pairs))
+        for p, (rows, weights, b[p]) in enumerate(each[step] for each in solutions):
+            beta[support.searchsorted(rows), p] = weights
+        yield MulticlassSvm(X[support], beta, b, num_labels, kernel)
+
+
+def _pair_path(
+    X: Array, y: Indices, pair: tuple[int, int], Cs: Sequence[float], kernel: Kernel
+) -> list[tuple[Indices, Array, float]]:
+    """Return, for each C, the rows of the support vectors, their β, and b."""
+    rows = np.flatnonzero((y == pair[0]) | (y == pair[1]))
+    X, signs = X[rows], np.where(y[rows] == pair[1], 1.0, -1.0)
+    if abs(signs.sum()) == signs.size:  # a label with no example loses
+        return [(rows[:0], signs[:0], float(np.sign(signs.sum())))] * len(Cs)
+    gram: Gram
+    if rows.size <= _WHOLE:
+        gram = WholeGram(kernel.matrix(X, X))
+    else:
+        gram = LinearGram(X) if isinstance(kernel, Linear) else CachedGram(X, kernel)
+    path: list[tuple[Indices, Array, float]] = []
+    for step, C in enumerate(Cs):
+        if step and np.abs(path[-1][1]).max() < Cs[step - 1]:  # no bound binds: nor will a wider
+            path.append(path[-1])
+            continue
+        beta, b = solve_dual(gram, signs, C, 1e-3, 5)
+        if isinstance(gram, LinearGram):
+            b -= float(beta @ gram.X @ gram.origin)
+        path.append((rows[beta != 0], beta[beta != 0], b))
+    return path

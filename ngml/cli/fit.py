@@ -1,0 +1,92 @@
+"""`ngml fit`: the course's method on a user's table."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ngml.cli.options import Json, Out, Seed
+
+
+def _option(flag: str, metavar: str, text: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=text)
+
+
+def fit(
+    kind: Annotated[
+        str,
+        typer.Argument(
+            metavar="MODEL",
+            help="linear, logistic, network, svm, kmeans, pca, anomaly or recommend.",
+        ),
+    ],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, TSV, .txt, .xlsx or .mat.")],
+    target: Annotated[
+        str | None,
+        _option(
+            "--target",
+            "COLUMN",
+            "What to predict: a name, or last. With no header, columns are 1, 2, ….",
+        ),
+    ] = None,
+    out: Out = Path("ngml-model"),
+    force: Annotated[bool, typer.Option("--force", help="Replace a model in that folder.")] = False,
+    ignore: Annotated[list[str] | None, _option("--ignore", "COLUMN", "Leave it out.")] = None,
+    categorical: Annotated[
+        list[str] | None, _option("--categorical", "COLUMN", "Its numbers are categories.")
+    ] = None,
+    positive: Annotated[
+        str | None, _option("--positive", "LABEL", "anomaly: the anomalies' label.")
+    ] = None,
+    user: Annotated[str | None, _option("--user", "COLUMN", "recommend: who rated.")] = None,
+    item: Annotated[str | None, _option("--item", "COLUMN", "recommend: what was rated.")] = None,
+    degree: Annotated[int | None, _option("--degree", "N", "Fix the polynomial's degree.")] = None,
+    lambda_: Annotated[float | None, _option("--lambda", "X", "Fix the regularisation.")] = None,
+    hidden: Annotated[
+        list[int] | None, _option("--hidden", "N", "Fix a hidden layer; repeat for more.")
+    ] = None,
+    kernel: Annotated[str | None, _option("--kernel", "NAME", "svm: linear or gaussian.")] = None,
+    C: Annotated[float | None, _option("--C", "X", "svm: fix C.")] = None,
+    sigma: Annotated[
+        float | None, _option("--sigma", "X", "svm: fix σ, in standard units.")
+    ] = None,
+    k: Annotated[
+        int | None, _option("--k", "N", "Fix the clusters, components or features.")
+    ] = None,
+    covariance: Annotated[
+        str | None, _option("--covariance", "NAME", "anomaly: diagonal or full.")
+    ] = None,
+    json: Json = False,
+    seed: Seed = 0,
+) -> None:
+    """Fit a model to your own table, and say what to try next.
+
+    It splits the rows 60/20/20, chooses on the validation rows, tests once, and writes the model
+    with a page of plots.
+
+    \b
+    Examples:
+      ngml fit logistic patients.csv --target diagnosis --out model
+      ngml fit kmeans customers.xlsx --out groups
+    """
+    from ngml.report import terminal
+    from ngml.report.blocks import Notice, Text
+    from ngml.report.jsontext import to_json
+    from ngml.report.page import INDEX
+    from ngml.report.progress import progress
+    from ngml.workflow import fitting, storage
+
+    storage.claim(out, force)
+    options: dict[str, Any] = {"degree": degree, "lambda_": lambda_, "hidden": hidden or None}
+    options |= {"kernel": kernel, "C": C, "sigma": sigma, "k": k, "covariance": covariance}
+    options |= {"ignore": ignore or (), "categorical": categorical or ()}
+    options |= {"positive": positive, "user": user, "item": item}
+    with progress("Fitting"):
+        model = fitting.fit(kind.lower(), file, target=target, seed=seed, **options)
+    model.save(out, force)
+    if json:
+        results = {name: getattr(model, name) for name in ("rows", "chosen", "test", "diagnosis")}
+        notes = [block.text for block in model.summary if isinstance(block, Text | Notice)]
+        typer.echo(to_json(results | {"notes": notes, "report": out / INDEX}))
+    else:
+        terminal.show(*model.summary, Text(f"The model is in {out}, and its page is {out / INDEX}"))

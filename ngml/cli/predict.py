@@ -1,0 +1,40 @@
+"""`ngml predict`: a saved model on new rows."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ngml.cli.options import Json
+
+
+def predict(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="What `ngml fit` wrote.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Its columns are matched by name.")],
+    details: Annotated[
+        bool, typer.Option("--details", help="Add the probability, distance or log-density.")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Print a prediction for each row of a table, in order, as CSV.
+
+    \b
+    Example:
+      ngml predict model new-patients.csv > predictions.csv
+    """
+    from ngml.report.jsontext import to_json
+    from ngml.report.spreadsheet import csv_text
+    from ngml.workflow.storage import load
+
+    values, extra = load(folder).predict_with_details(file)
+    extra = extra if details else {}
+    if json:
+        typer.echo(to_json({"predictions": values, **extra}))
+        return
+    main = (
+        {f"z{j}": z for j, z in enumerate(values.T, 1)}
+        if values.ndim > 1
+        else {"prediction": values}
+    )
+    columns = [column.tolist() for column in (main | extra).values()]
+    typer.echo(csv_text([main | extra, *zip(*columns, strict=True)], "\n"), nl=False)

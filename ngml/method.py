@@ -1,0 +1,77 @@
+"""What the lectures of weeks 2 to 9 teach beyond the exercises."""
+
+from ngml.algorithms.clustering import distortion, elbow_curve, fit_kmeans, silhouette
+from ngml.algorithms.components import fit_pca
+from ngml.algorithms.deep import deep_cost, initial_weights, predict_network, train_network
+from ngml.algorithms.detector import best_threshold, fit_detector
+from ngml.algorithms.expansion import polynomial_features, product_features, root_features
+from ngml.algorithms.factorisation import fit_recommender
+from ngml.algorithms.metrics import (
+    confusion_matrix,
+    precision_recall_f1,
+    threshold_tradeoff,
+    worst_errors,
+)
+from ngml.algorithms.more_kernels import (
+    ChiSquareKernel,
+    IntersectionKernel,
+    PolynomialKernel,
+    string_features,
+    string_kernel,
+)
+from ngml.algorithms.multiclass import train_multiclass_svm
+from ngml.algorithms.numerical_gradient import gradient_error
+from ngml.algorithms.recommending import fold_in, predict_ratings, similar_items, top_items
+from ngml.algorithms.ridge import (
+    fit_linear,
+    gradient_descent,
+    normal_equation,
+    search_learning_rate,
+)
+from ngml.algorithms.selection import learning_curve, select, validation_curve
+from ngml.algorithms.splitting import split_rows
+from ngml.plots.supervised import plot_confusion, plot_errors, plot_tradeoff
+
+__all__ = [
+    "ChiSquareKernel",
+    "IntersectionKernel",
+    "PolynomialKernel",
+    "best_threshold",
+    "confusion_matrix",
+    "deep_cost",
+    "distortion",
+    "elbow_curve",
+    "fit_detector",
+    "fit_kmeans",
+    "fit_linear",
+    "fit_pca",
+    "fit_recommender",
+    "fold_in",
+    "gradient_descent",
+    "gradient_error",
+    "initial_weights",
+    "learning_curve",
+    "normal_equation",
+    "plot_confusion",
+    "plot_errors",
+    "plot_tradeoff",
+    "polynomial_features",
+    "precision_recall_f1",
+    "predict_network",
+    "predict_ratings",
+    "product_features",
+    "root_features",
+    "search_learning_rate",
+    "select",
+    "silhouette",
+    "similar_items",
+    "split_rows",
+    "string_features",
+    "string_kernel",
+    "threshold_tradeoff",
+    "top_items",
+    "train_multiclass_svm",
+    "train_network",
+    "validation_curve",
+    "worst_errors",
+]

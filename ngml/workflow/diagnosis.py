@@ -1,0 +1,51 @@
+"""Bias or variance: what the training and validation errors say, and what to try next."""
+
+from typing import NamedTuple
+
+_LOW = 0.2  # an error below this share of the baseline's is a good fit
+_ADVICE = {
+    "high variance": (
+        "The model does much better on the rows that it learnt from than on new ones. Try more "
+        "rows, fewer columns, or more regularisation (a larger λ, a smaller C)."
+    ),
+    "high bias": (
+        "The model errs much even on the rows that it learnt from, so more rows will not help. "
+        "Try further columns, a higher degree, a network or a Gaussian SVM, or less "
+        "regularisation. If none helps, the rest is noise that these columns cannot explain."
+    ),
+    "good fit": (
+        "Both errors are low. To gain more, look at the worst validation errors for what they have "
+        "in common."
+    ),
+}
+
+
+class Errors(NamedTuple):
+    """Mean squared errors, or shares classified wrongly."""
+
+    training: float
+    validation: float
+    baseline: float
+    """On the validation rows, of always answering the training rows' mean or commonest label."""
+    luck: float = 0.0
+    """The standard error of `validation`."""
+
+
+def diagnose(errors: Errors, classes: bool, columns_per_row: float = 0) -> tuple[str, str]:
+    """Return the diagnosis, and a paragraph with its evidence and what to try next."""
+    training, validation, baseline, luck = errors
+    gap, wide = validation - training, columns_per_row >= 0.5
+    if validation <= _LOW * baseline and gap <= max(_LOW / 2 * baseline, 2 * luck):
+        diagnosis = "good fit"
+    elif gap > max(_LOW / 2 * baseline, 2 * luck) or training <= _LOW * baseline or wide:
+        diagnosis = "high variance"
+    else:
+        diagnosis = "high bias"
+    a, b, c = (f"{e:.1%}" if classes else f"{e**0.5:.4g}" for e in errors[:3])
+    evidence = (
+        f"{diagnosis.capitalize()}: the {'error' if classes else 'RMSE'} is {a} on the training "
+        f"rows and {b} on the validation rows, where the baseline has {c}."
+    )
+    if wide and diagnosis == "high variance":
+        evidence += " There is a column for every two training rows, or more."
+    return diagnosis, f"{evidence} {_ADVICE[diagnosis]}"

@@ -1,0 +1,58 @@
+"""Logistic regression on a user's table, one-vs-all, with a chosen degree and λ."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ngml.algorithms.checks import Array
+from ngml.algorithms.cost import RegressionCost
+from ngml.algorithms.features import with_ones
+from ngml.algorithms.minimising import minimise_logistic
+from ngml.algorithms.sigmoid import cross_entropy
+from ngml.workflow.learner import Learnt, Predicted, Problem
+from ngml.workflow.learners.account import account
+from ngml.workflow.learners.polynomial import as_parameters, best_degree, linear_scores, terms
+from ngml.workflow.learners.probabilities import log_loss, most_probable
+from ngml.workflow.learners.supervised import Candidate, Family, Rows, scaled, split
+
+__all__ = ["fit", "predict", "split"]
+
+LAMBDAS = (1000, 100, 30, 10, 3, 1, 0.3, 0.1, 0.01)
+
+
+class Logistic(Family):
+    def path(
+        self, rows: Rows, shape: dict[str, Any], knobs: Sequence[float]
+    ) -> Iterator[dict[str, Any]]:
+        X, mu, sigma = terms(rows.X, shape["degree"])
+        X = with_ones(X)
+        targets = [(rows.y == c) * 1.0 for c in ([2] if self.K == 2 else range(1, self.K + 1))]
+        Theta = np.zeros((len(targets), X.shape[1]))
+        for lambda_ in knobs:  # each starts from the last one's optimum
+            for row, y in enumerate(targets):
+                Theta[row] = minimise_logistic(
+                    RegressionCost(cross_entropy, X, y, lambda_), Theta[row]
+                )
+            yield as_parameters(Theta, shape["degree"], mu, sigma)
+
+    @staticmethod
+    def scores(parameters: Mapping[str, Any], X: Array) -> Array:
+        Z = linear_scores(parameters, X)
+        return np.hstack([-Z, Z]) if Z.shape[1] == 1 else Z
+
+    def losses(self, parameters: Mapping[str, Any], rows: Rows) -> Array:
+        return log_loss(self.scores(parameters, rows.X), rows.y)
+
+    def search(self) -> Candidate:
+        return best_degree(self, LAMBDAS)
+
+
+def fit(problem: Problem) -> Learnt:
+    """Choose the degree and λ on the validation rows."""
+    return account(Logistic(problem))
+
+
+def predict(parameters: Mapping[str, Any], X: Array) -> Predicted:
+    """Return each row's label and its probability."""
+    return most_probable(Logistic.scores(parameters, scaled(parameters, X)))

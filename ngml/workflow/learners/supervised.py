@@ -1,0 +1,122 @@
+"""The method that all supervised kinds share: scale, choose on the validation rows, test once."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ngml.algorithms.checks import Array, as_positive
+from ngml.algorithms.splitting import split_rows
+from ngml.workflow.learner import Problem, Split
+from ngml.workflow.learners.unlabelled import scaled_training_rows
+
+
+def split(problem_rows: int, y: Any, rng: np.random.Generator) -> Split:
+    """Split 60/20/20, each class by itself."""
+    return Split(*split_rows(problem_rows, y if y.dtype.kind == "i" else None, rng))
+
+
+def scaled(parameters: Mapping[str, Any], X: Array) -> Array:
+    """Return X in the standard units of the training rows."""
+    return (X - parameters["mu"]) / parameters["sigma"]
+
+
+def grid(options: Mapping[str, Any], name: str, values: Sequence[float]) -> Sequence[float]:
+    """Return the values to try: only the user's, if they gave one."""
+    return values if options.get(name) is None else [as_positive(name, options[name])]
+
+
+class Rows(NamedTuple):
+    """Scaled examples and their targets."""
+
+    X: Array
+    y: Any
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A trained model, and its loss on each validation row."""
+
+    setting: dict[str, Any]
+    parameters: dict[str, Any]
+    losses: Array
+
+    @property
+    def loss(self) -> float:
+        return float(np.nan_to_num(self.losses.mean(), nan=np.inf))
+
+    def clearly_beats(self, simpler: "Candidate") -> bool:
+        """Say whether it gains more than the luck of the validation rows would explain."""
+        gains = simpler.losses - self.losses
+        return bool(gains.mean() > gains.std() / gains.size**0.5)
+
+
+class Family(ABC):
+    """One kind of model on one problem. `knob` names the setting that regularises it."""
+
+    knob = "lambda"
+    selection_rows = 10**9
+    """The choice is made on this many training rows at most; the winner then learns from all."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.options, self.K = problem, problem.options, len(problem.classes)
+        X, mu, sigma = scaled_training_rows(problem)
+        self.scaling = {"mu": mu, "sigma": sigma}
+        train, validation, _ = problem.split
+        order = np.random.default_rng(problem.seed).permutation(len(X))  # any start is a sample
+        self.training = Rows(X[order], problem.y[train][order])
+        self.validation = Rows(scaled(self.scaling, problem.X[validation]), problem.y[validation])
+        self.candidates: list[Candidate] = []
+
+    def first(self, m: int) -> Rows:
+        """Return a random m of the training rows."""
+        return Rows(self.training.X[:m], self.training.y[:m])
+
+    @abstractmethod
+    def path(
+        self, rows: Rows, shape: dict[str, Any], knobs: Sequence[float]
+    ) -> Iterator[dict[str, Any]]:
+        """Yield the parameters learnt from these rows for each value of the knob, sharing work."""
+
+    @staticmethod
+    @abstractmethod
+    def scores(parameters: Mapping[str, Any], X: Array) -> Array:
+        """Return, for scaled examples, the predictions (m,) or each label's score (m, K)."""
+
+    @abstractmethod
+    def losses(self, parameters: Mapping[str, Any], rows: Rows) -> Array:
+        """Return each row's loss: smooth, so that a small validation set seldom ties."""
+
+    @abstractmethod
+    def search(self) -> Candidate:
+        """Return the best of what `best_along` finds for the shapes worth trying."""
+
+    def best_along(self, shape: dict[str, Any], knobs: Sequence[float]) -> Candidate:
+        """Train one shape of model with each value of the knob, and return the best."""
+        held = Rows(*(each[: self.selection_rows] for each in self.validation))
+        trained = self.path(self.first(self.selection_rows), shape, knobs)
+        found = [
+            Candidate(shape | {self.knob: knob}, parameters, self.losses(parameters, held))
+            for knob, parameters in zip(knobs, trained, strict=True)
+        ]
+        self.candidates += found
+        return min(found, key=lambda candidate: candidate.loss)
+
+    def train(self, rows: Rows, setting: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the parameters for one setting."""
+        shape = {name: value for name, value in setting.items() if name != self.knob}
+        return next(self.path(rows, shape, [setting[self.knob]]))
+
+    def choose(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Return the best setting, and its parameters as learnt from all training rows."""
+        best = self.search()
+        if len(self.training.X) > self.selection_rows:
+            return best.setting, self.train(self.training, best.setting)
+        return best.setting, best.parameters
+
+    def errors(self, parameters: Mapping[str, Any], rows: Rows) -> Array:
+        """Return each row's squared error or, for classes, 1 where it is wrong."""
+        scores = self.scores(parameters, rows.X)
+        return (scores.argmax(axis=1) + 1 != rows.y) * 1.0 if self.K else (scores - rows.y) ** 2

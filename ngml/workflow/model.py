@@ -1,0 +1,104 @@
+"""A fitted model: it takes the user's columns, and answers in the user's labels and units."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ngml.errors import InputError
+from ngml.report.blocks import Block, Page
+from ngml.workflow.encoding import Column, encode
+from ngml.workflow.frames import as_frame
+from ngml.workflow.kinds import KINDS, learner
+from ngml.workflow.learner import Learnt
+from ngml.workflow.targets import Target
+
+
+@dataclass(repr=False, eq=False)
+class Model:
+    """What `fit` returns and `load` opens. Only a new one has `summary` and `details`."""
+
+    kind: str
+    columns: list[Column]
+    target: Target
+    parameters: dict[str, Any]
+    chosen: dict[str, Any]
+    test: dict[str, float]
+    diagnosis: str
+    rows: int
+    seed: int
+    summary: list[Block] = field(default_factory=list)
+    details: list[Block] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        figures = ", ".join(f"{k} {v:.4g}" for k, v in self.test.items() if v is not None)
+        return f"<{self.kind} model {self.chosen}; test: {figures}; {self.diagnosis}>"
+
+    def predict(self, data: Any) -> np.ndarray:
+        """Return a prediction for each row of a DataFrame, an array or a file, in order."""
+        return self.predict_with_details(data)[0]
+
+    def predict_with_details(self, data: Any) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+        """Return the predictions, and further columns such as each one's probability."""
+        frame = self._named(as_frame(data, len(self.columns)))
+        if not len(frame):
+            return np.empty(0), {}
+        values, extra = learner(self.kind).predict(self.parameters, encode(self.columns, frame)[0])
+        if self.target.labels:
+            values = np.array(self.target.labels)[values - (KINDS[self.kind].target == "class")]
+        return values, dict(extra)
+
+    def _named(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Give a table with no header the model's names, if it has just as many columns."""
+        names = [column.name for column in self.columns]
+        numbered = list(frame.columns) == [str(j + 1) for j in range(frame.shape[1])]
+        ambiguous = self.target.name in frame.columns and all(name.isdigit() for name in names)
+        if (
+            numbered
+            and frame.shape[1] == len(names)
+            and (ambiguous or not set(names) <= set(frame))
+        ):
+            return frame.set_axis(names, axis=1)
+        return frame
+
+    @property
+    def recommendations(self) -> Any:
+        """A recommender's lists: `.for_user`, `.for_new_user` and `.similar_to`."""
+        from ngml.workflow.recommendations import Recommendations
+
+        if self.kind != "recommend":
+            raise InputError(f"only a recommend model has recommendations; this is {self.kind}")
+        users, items = (column.categories or [] for column in self.columns)
+        return Recommendations(self.parameters, users, items)
+
+    @property
+    def page(self) -> Page:
+        """The report, with its plots."""
+        title = f"{self.kind.capitalize()} model" + f" of {self.target.name}" * bool(
+            self.target.name
+        )
+        return Page(title, [*self.summary, *self.details], footer=f"Seed {self.seed}.")
+
+    def save(self, folder: str | Path, force: bool = False) -> None:
+        """Write the model and its page to a folder. Another model there needs `force`."""
+        from ngml.workflow.storage import save
+
+        save(self, Path(folder), force)
+
+
+def assemble(
+    kind: str,
+    columns: list[Column],
+    target: Target,
+    learnt: Learnt,
+    rows: int,
+    seed: int,
+    notes: list[Block],
+) -> Model:
+    """Return the model for an encoding and what was learnt through it."""
+    results = learnt.parameters, learnt.chosen, learnt.test, learnt.diagnosis
+    return Model(
+        kind, columns, target, *results, rows, seed, [*notes, *learnt.summary], learnt.details
+    )
