@@ -16,6 +16,14 @@ Data = Annotated[
 Offline = Annotated[bool, typer.Option("--offline", help="Download nothing.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write to.")]
+Workers = Annotated[
+    int | None,
+    typer.Option("--workers", min=1, metavar="N", help="Map-reduce on N local Dask workers."),
+]
+Cluster = Annotated[
+    str | None,
+    typer.Option("--cluster", metavar="ADDRESS", help="Map-reduce on a running Dask cluster."),
+]
 Seed = Annotated[
     int, typer.Option("--seed", min=0, metavar="N", help="The same seed gives the same results.")
 ]

@@ -1,11 +1,11 @@
 """`ngml run`: the exercise scripts."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from ngml.cli.options import Data, Json, Offline, Out, Seed
+from ngml.cli.options import Cluster, Data, Json, Offline, Out, Seed, Workers
 from ngml.errors import InputError
 
 
@@ -15,7 +15,7 @@ def run(
         typer.Argument(
             metavar="SCRIPT",
             help="all, or any of ex1, ex1_multi, ex2, ex2_reg, ex3, ex3_nn, ex4, ex5, ex6, "
-            "ex6_spam, ex7, ex7_pca, ex8, ex8_cofi.",
+            "ex6_spam, ex7, ex7_pca, ex8, ex8_cofi. Not in all: large_scale.",
         ),
     ],
     out: Out = Path("ngml-report"),
@@ -37,6 +37,8 @@ def run(
             help="Seconds a script, with --solutions.",
         ),
     ] = 120,
+    workers: Workers = None,
+    cluster: Cluster = None,
     json: Json = False,
     seed: Seed = 0,
     data: Data = None,
@@ -53,11 +55,12 @@ def run(
       ngml run ex1 ex2_reg --out lesson
       ngml run ex2 --solutions work
       ngml run ex4 --seed 7 --no-plots --json
+      ngml run large_scale --workers 2
     """
     from threadpoolctl import threadpool_limits
 
     from ngml import datasets
-    from ngml.exercises import results, run_script, select
+    from ngml.exercises import EXTRAS, results, run_script, select
     from ngml.report import drawing, terminal
     from ngml.report.blocks import Text
     from ngml.report.folder import OutputFolder
@@ -69,6 +72,10 @@ def run(
     folder = OutputFolder(out, "run")
     if show and no_plots:
         raise InputError("--show has nothing to show with --no-plots. Leave one out.")
+    if (workers or cluster is not None) and "large_scale" not in names:
+        raise InputError("--workers and --cluster apply to the script large_scale alone.")
+    if solutions and (extras := [name for name in names if name in EXTRAS]):
+        raise InputError(f"{extras[0]} has no functions to write, so takes no --solutions.")
     if show:
         drawing.require_display()
     if not no_plots:
@@ -84,9 +91,13 @@ def run(
             for name in track(names, "Running")
         ]
     else:
+        options: dict[str, Any] = {"large_scale": {"workers": workers, "address": cluster}}
         # These products are small: BLAS threads gain little, and on a busy machine double the time.
         with threadpool_limits(1):
-            reports = [run_script(name, seed=seed) for name in track(names, "Running")]
+            reports = [
+                run_script(name, seed=seed, **options.get(name, {}))
+                for name in track(names, "Running")
+            ]
     page = results.as_page(reports, seed)
     if not json:
         terminal.show(*results.as_blocks(reports))

@@ -75,6 +75,7 @@ class Report:
     title: str
     origins: dict[str, str] = field(default_factory=dict)
     tables: list[Table] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
     authors: Authors | None = None
     _borrowed: set[str] = field(default_factory=set, repr=False)
     _values: dict[str, Any] = field(default_factory=dict, repr=False)
@@ -130,6 +131,11 @@ class Report:
             ours = ", ".join(self.authors.ours)
             notes.append(f"still ngml's: {ours}" if ours else "your functions")
         return "; ".join(notes)
+
+    @property
+    def extra(self) -> bool:
+        """This is no exercise of the course, so has no published figures."""
+        return self.name not in PUBLISHED
 
     @property
     def data(self) -> str:

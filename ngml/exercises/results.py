@@ -35,6 +35,7 @@ def as_json(reports: Sequence[Report]) -> list[dict[str, Any]]:
             ],
         }
         | _authors_as_json(report)
+        | _extra_as_json(report)
         for report in reports
     ]
 
@@ -47,7 +48,8 @@ def as_blocks(reports: Sequence[Report]) -> list[Block]:
         if figures := list(report.figures.values()):
             blocks.append(figure_table(figures))
         blocks += report.tables
-    return [*blocks, Heading("Summary"), *_summary(reports)]
+    summary = _summary(reports)
+    return [*blocks, Heading("Summary"), *summary] if summary else blocks
 
 
 def as_page(reports: Sequence[Report], seed: int) -> Page:
@@ -74,7 +76,7 @@ def _score(report: Report) -> Verdict:
         return Verdict(None, "not all yours")
     if verdicts := _verdicts([report]):
         return Verdict(all(verdicts), f"{sum(verdicts)} of {len(verdicts)}")
-    return Verdict(None, "practice data")
+    return Verdict(None, "extra" if report.extra else "practice data")
 
 
 def _summary(reports: Sequence[Report]) -> list[Block]:
@@ -109,8 +111,17 @@ def _authors_as_json(report: Report) -> dict[str, Any]:
     return {"yours": authors.yours, "ngml": authors.ours, "error": authors.error or None}
 
 
+def _extra_as_json(report: Report) -> dict[str, Any]:
+    """An extra script's results are its tables. If it loads no file, it makes its data up."""
+    if not report.extra:
+        return {}
+    tables = [{"title": t.title, "columns": t.columns, "rows": t.rows} for t in report.tables]
+    data = report.data if report.origins else "practice"
+    return {"data": data, "tables": tables, "notices": report.notices}
+
+
 def _notes(report: Report) -> list[Block]:
-    blocks = _data_notes(report)
+    blocks = [*_data_notes(report), *map(Notice, report.notices)]
     if authors := report.authors:
         if authors.yours or authors.ours:
             blocks.append(Text(f"Your functions: {', '.join(authors.yours) or 'none yet'}."))

@@ -8,6 +8,7 @@ _HOMES = {
     "OnlineLearner": "ngml.scale.online",
     "Schedule": "ngml.algorithms.stepping",
     "click_through": "ngml.scale.clicks",
+    "batch_descent": "ngml.algorithms.batch",
     "plot_convergence": "ngml.plots.convergence",
     "stochastic_descent": "ngml.algorithms.stochastic",
 }

@@ -1,7 +1,9 @@
 """Starting a local Dask cluster, or joining one that runs."""
 
+import asyncio
 import logging
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -13,6 +15,8 @@ from ngml.installation import require
 CONNECT_SECONDS = 4
 MOST_WORKERS_PER_CORE = 8
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# A terminal sends Ctrl-C to the workers too. The driver ends them, and without tracebacks.
+_IGNORE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"
 
 
 class ClusterError(NgmlError, ConnectionError):
@@ -39,17 +43,24 @@ def connect(workers: int | None = None, address: str | None = None) -> Iterator[
 def _start(workers: int, stack: ExitStack) -> Any:
     from distributed import Client, LocalCluster
 
-    cluster = LocalCluster(
-        n_workers=workers,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        # Even without a dashboard the scheduler serves HTTP, by default on a fixed port.
-        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-        memory_limit=None,  # else a survivor that takes on more than its share would be ended
-        silence_logs=logging.CRITICAL,
-        env=_ONE_THREAD,
-    )
+    try:
+        cluster = LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            # Even without a dashboard the scheduler serves HTTP, by default on a fixed port.
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+            memory_limit=None,  # else a survivor that takes on more than its share would be ended
+            silence_logs=logging.CRITICAL,
+            env=_ONE_THREAD,
+            preload=[_IGNORE_CTRL_C],
+        )
+    except RuntimeError as error:
+        raise ClusterError(
+            "the workers did not start. Each imports the main script, so a script must connect "
+            'under if __name__ == "__main__":'
+        ) from error
     return stack.enter_context(Client(stack.enter_context(cluster)))
 
 
@@ -64,9 +75,22 @@ def _join(address: str, stack: ExitStack) -> Any:
     if not (host and 0 < port < 1 << 16):
         raise mismatch("the cluster's address", "one like tcp://HOST:8786", repr(address))
     try:
-        return stack.enter_context(Client(address, timeout=CONNECT_SECONDS))
-    except (OSError, RuntimeError, TypeError) as error:  # the last two: TLS without certificates
+        with ThreadPoolExecutor(1) as thread:  # a notebook's own thread already runs a loop
+            thread.submit(asyncio.run, asyncio.wait_for(_greet(address), CONNECT_SECONDS)).result()
+    except Exception as error:  # another kind of server can cause any
+        cause = "" if isinstance(error, OSError) else f" ({error!r:.200})"
         raise ClusterError(
-            f"no Dask scheduler answered at {address} within {CONNECT_SECONDS} seconds. "
+            f"no Dask scheduler answered at {address} within {CONNECT_SECONDS} seconds{cause}. "
             "Check the address, and that 'dask scheduler' runs there."
         ) from error
+    return stack.enter_context(Client(address, timeout=CONNECT_SECONDS))
+
+
+async def _greet(address: str) -> None:
+    """A client's time-out leaves out the handshake: it would wait for a silent server for ever."""
+    from distributed import Security, rpc
+
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as server:
+        kind = (await server.identity())["type"]
+    if kind != "Scheduler":
+        raise ValueError(f"that is a {kind}")

@@ -31,7 +31,7 @@ class Partitions:
         self.client, self._labelled = client, y is not None
         self.rounds = 0
         """The number of map-reduce rounds so far."""
-        with _reaching():
+        with _reaching(self.client):
             self._await_worker()
             if isinstance(X, DaskArray):
                 self.shape, self._pieces = _blocks(X, y)
@@ -52,7 +52,7 @@ class Partitions:
         """
         results: dict[int, Any] = {}
         self.rounds += 1
-        with _reaching():
+        with _reaching(self.client):
             for attempt in range(ATTEMPTS):
                 keys = {i: each.key for i, each in self._futures.items() if i not in results}
                 replies = self.client.run(worker.apply, function, args, keys, on_error="return")
@@ -99,13 +99,15 @@ class Partitions:
 
 
 @contextmanager
-def _reaching() -> Iterator[None]:
+def _reaching(client: Any) -> Iterator[None]:
     from distributed.comm import CommClosedError
 
     try:
         yield
-    except CommClosedError as error:
-        raise ClusterError("the connection to the Dask scheduler was lost") from error
+    except Exception as error:
+        if client.status == "running" and not isinstance(error, CommClosedError):
+            raise
+        raise ClusterError("the connection to the Dask scheduler was lost or closed") from error
 
 
 def _unless_error(result: Any) -> Any:
