@@ -7,6 +7,7 @@ from ngml.bench.workloads import (
     functions,
     grading,
     large_scale,
+    map_reduce,
     scripts,
     supervised,
     svm,
@@ -16,7 +17,16 @@ from ngml.errors import InputError
 
 WORKLOADS: tuple[Workload, ...] = tuple(
     workload
-    for module in (supervised, svm, unsupervised, large_scale, functions, scripts, grading)
+    for module in (
+        supervised,
+        svm,
+        unsupervised,
+        large_scale,
+        map_reduce,
+        functions,
+        scripts,
+        grading,
+    )
     for workload in module.WORKLOADS
 )
 

@@ -1,6 +1,6 @@
 """The course's costs as sums over partitions, for `fmincg` or batch descent on the driver."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -10,8 +10,12 @@ import numpy as np
 from ngml.algorithms import linear, logistic, network
 from ngml.algorithms.checks import Array, as_number, as_vector, is_finite
 from ngml.algorithms.cost import Cost
+from ngml.algorithms.threads import slices
+from ngml.errors import InputError
 from ngml.scale.cluster.partitions import Partitions
 from ngml.scale.cluster.worker import Partition
+
+_BLOCK = 1 << 18  # numbers of X that stay in the cache between Xθ and the gradient
 
 
 class _Recipe(NamedTuple):
@@ -20,15 +24,24 @@ class _Recipe(NamedTuple):
     lambda_: float
     m: int
 
-    def on(self, part: Partition) -> Any:
-        lambda_ = self.lambda_ * len(part.X) / self.m
-        return part.keep(self.name, lambda: self.build(part.X, part.y, lambda_))
+    def on(self, part: Partition) -> list[tuple[float, Any]]:
+        """Return each block's share of all the rows, and its cost."""
+        return part.keep(self.name, lambda: list(self._blocks(part.X, part.y)))
+
+    def _blocks(self, X: Array, y: Array) -> Iterator[tuple[float, Cost]]:
+        try:
+            for rows in slices(len(X), max(512, _BLOCK // X.shape[1])):
+                share = len(y[rows]) / self.m
+                yield share, self.build(X[rows], y[rows], share * self.lambda_)
+        except InputError:
+            self.build(X, y, 0.0)  # the same error, with its place in the partition
+            raise
 
 
 class SummedCost(Cost):
     """The cost `build(X, y, lambda_)` of all the examples. Each evaluation is one round.
 
-    A partition with the share w of the rows returns w times its own cost for the penalty wλ.
+    A block with the share w of the rows adds w times its own cost for the penalty wλ.
     The shares add up to 1, so the sum has the mean loss and the penalty exactly once.
     """
 
@@ -67,10 +80,14 @@ def network_cost(
 
 
 def _size(part: Partition, recipe: _Recipe) -> int:
-    return recipe.on(part).size
+    return recipe.on(part)[0][1].size
 
 
 def _share(part: Partition, recipe: _Recipe, theta: Array) -> tuple[float, Array]:
-    J, gradient = recipe.on(part)(np.array(theta))  # as it came, theta may be read-only
-    share = len(part.X) / recipe.m
-    return share * J, share * gradient
+    theta = np.array(theta)  # as it came, it may be read-only
+    J, gradient = 0.0, np.zeros(theta.size)
+    for share, cost in recipe.on(part):
+        own, by_theta = cost(theta)
+        J += share * own
+        gradient += share * by_theta
+    return J, gradient
