@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ngml.algorithms import checks
 from ngml.algorithms.checks import PER_ROW, Array, Indices, mismatch
-from ngml.algorithms.network import NetworkCost, feed_forward, randInitializeWeights
+from ngml.algorithms.network import NetworkCost, feed_forward, output_scores, randInitializeWeights
 from ngml.algorithms.randomness import Seed, as_stream
 from ngml.algorithms.sigmoid import activate
 from ngml.algorithms.unrolling import unroll
@@ -95,8 +95,7 @@ class Stepper:
         """Return the output units' z, a row for each example."""
         if self.model != "network":
             return (X @ theta)[:, None]
-        cost = NetworkCost(self.layers, X, np.empty((len(X), 0)), 0.0)
-        return _last_layer(cost, cost.forward(theta), theta)
+        return output_scores(theta, self.layers, X)
 
     def hypothesis(self, X: Array) -> Array:
         """Return h(x) for each example: (m,) from one output unit, and else (m, units)."""
@@ -166,17 +165,14 @@ class Stepper:
             J, by_z, gradient = cost.finish(z, theta)
             if not np.isfinite(J):
                 return batch.start
-            costs[batch] = self.loops.example_costs(_last_layer(cost, z, theta), Y, True)
+            Z = feed_forward(z.reshape(len(Y), -1), cost.layers(theta)[1:])[0]
+            costs[batch] = self.loops.example_costs(Z, Y, True)
             gradient += cost.backward(by_z)
             gradient *= alpha
             theta -= gradient
             if path.size:
                 path[update] = theta
         return order.size
-
-
-def _last_layer(cost: NetworkCost, z: Array, theta: Array) -> Array:
-    return feed_forward(z.reshape(len(cost.Y), -1), cost.layers(theta)[1:])[0]
 
 
 def as_layers(model: str, layers: Sequence[int] | None, columns: int) -> Sequence[int]:

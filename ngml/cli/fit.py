@@ -31,6 +31,13 @@ def fit(
     ] = None,
     out: Out = Path("ngml-model"),
     force: Annotated[bool, typer.Option("--force", help="Replace a model in that folder.")] = False,
+    stream: Annotated[
+        bool,
+        typer.Option(
+            "--stream",
+            help="linear, logistic, network: read CSV or Parquet of any size, or a folder of them.",
+        ),
+    ] = False,
     ignore: Annotated[list[str] | None, _option("--ignore", "COLUMN", "Leave it out.")] = None,
     categorical: Annotated[
         list[str] | None, _option("--categorical", "COLUMN", "Its numbers are categories.")
@@ -81,8 +88,13 @@ def fit(
     options |= {"kernel": kernel, "C": C, "sigma": sigma, "k": k, "covariance": covariance}
     options |= {"ignore": ignore or (), "categorical": categorical or ()}
     options |= {"positive": positive, "user": user, "item": item}
-    with progress("Fitting"):
-        model = fitting.fit(kind.lower(), file, target=target, seed=seed, **options)
+    if stream:
+        from ngml.scale import fit_stream
+
+        model = fit_stream(kind.lower(), file, target=target, seed=seed, **options)
+    else:
+        with progress("Fitting"):
+            model = fitting.fit(kind.lower(), file, target=target, seed=seed, **options)
     model.save(out, force)
     if json:
         results = {name: getattr(model, name) for name in ("rows", "chosen", "test", "diagnosis")}

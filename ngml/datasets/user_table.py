@@ -1,6 +1,8 @@
 """A user's table as a DataFrame, whose index is each row's line in the file."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -53,13 +55,14 @@ def csv_options(layout: Layout) -> dict[str, Any]:
     }
 
 
-def _read_text(path: Path) -> pd.DataFrame:
-    layout = sniff(path)
+@contextmanager
+def csv_errors(path: Path, layout: Layout) -> Iterator[None]:
+    """Turn what pandas objects to into a message about the user's file."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error", pd.errors.ParserWarning)  # it would drop cells
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # mixed columns are read later
-            frame = pd.read_csv(path, **csv_options(layout))
+            yield
     except UnicodeError as error:
         raise InputError(f"{path} is not all in one encoding. Save it as UTF-8.") from error
     except pd.errors.ParserWarning as error:
@@ -68,6 +71,12 @@ def _read_text(path: Path) -> pd.DataFrame:
         ) from error
     except ValueError as error:
         raise InputError(f"{path}: {str(error).rpartition('error: ')[2].strip()}") from error
+
+
+def _read_text(path: Path) -> pd.DataFrame:
+    layout = sniff(path)
+    with csv_errors(path, layout):
+        frame = pd.read_csv(path, **csv_options(layout))
     frame.index += layout.skip + 1
     return frame
 

@@ -9,6 +9,7 @@ _HOMES = {
     "Schedule": "ngml.algorithms.stepping",
     "click_through": "ngml.scale.clicks",
     "batch_descent": "ngml.algorithms.batch",
+    "fit_stream": "ngml.scale.stream.fitting",
     "plot_convergence": "ngml.plots.convergence",
     "stochastic_descent": "ngml.algorithms.stochastic",
 }

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ngml.algorithms.checks import Indices, as_count
+from ngml.algorithms.examples import Examples, Hold
 from ngml.datasets.cells import as_labels
 from ngml.errors import InputError
 from ngml.report.blocks import Block, Notice, Text
@@ -34,6 +35,7 @@ def fit(
     positive: Any = None,
     user: str | None = None,
     item: str | None = None,
+    hold: Hold = Examples,
     **options: Any,
 ) -> Model:
     """Split 60/20/20, scale, choose on the validation rows, test once, and diagnose.
@@ -43,10 +45,11 @@ def fit(
     `ignore` and `categorical` name columns. `positive` is the anomalies' label (by default the
     rarer); `user` and `item` name a recommender's columns. `options` fix what is otherwise
     chosen: degree, lambda_, hidden, kernel, C, sigma, k or covariance, as the kind allows.
+    `hold` is for `ngml.scale.cluster.fit`.
     """
     module, options = learner(kind), checked_options(kind, options)
-    frame, cells = _features_and_target(kind, as_frame(data), y, target)
-    frame = frame.drop(columns=[column_named(name, frame.columns) for name in _listed(ignore)])
+    frame, cells = features_and_target(kind, as_frame(data), y, target)
+    frame = frame.drop(columns=[column_named(name, frame.columns) for name in listed(ignore)])
     goal, unlabelled = Target("", []), 0
     if cells is not None and KINDS[kind].target:
         goal, known, y = read_target(cells, KINDS[kind].target, positive)
@@ -54,24 +57,21 @@ def fit(
         frame = frame[known] if unlabelled else frame
     else:
         y = None
-    if len(frame) < LEAST_ROWS:
-        raise InputError(
-            f"a split in three needs {LEAST_ROWS} rows or more; there are {len(frame)}"
-        )
+    check_rows(len(frame))
 
     seed = as_count("seed", seed, least=0)
     split = module.split(len(frame), y, np.random.default_rng(seed))
     if kind == "recommend":
         columns, left_out = _user_and_item(frame, split.train, {"user": user, "item": item})
     else:
-        named = [column_named(name, frame.columns) for name in _listed(categorical)]
+        named = [column_named(name, frame.columns) for name in listed(categorical)]
         columns, left_out = learn_columns(frame, split.train, named)
     X, filled = encode(columns, frame)
     features = [feature for column in columns for feature in column.features]
     indicators = [column.categories is not None for column in columns for _ in column.features]
     classes = columns[1].categories or [] if kind == "recommend" else goal.classes
     problem = Problem(
-        X, y, split, features, indicators, goal.name, classes, frame.index, seed, options
+        X, y, split, features, indicators, goal.name, classes, frame.index, seed, options, hold
     )
     notes = data_notes(tuple(map(len, split)), columns, left_out, filled, unlabelled)
     return assemble(kind, columns, goal, module.fit(problem), len(frame), seed, notes)
@@ -86,11 +86,18 @@ def checked_options(kind: str, options: dict[str, Any]) -> dict[str, Any]:
     return options
 
 
-def _listed(names: Sequence[str]) -> Sequence[str]:
+def check_rows(rows: int) -> None:
+    """Refuse a table that is too short to split."""
+    if rows < LEAST_ROWS:
+        raise InputError(f"a split in three needs {LEAST_ROWS} rows or more; there are {rows}")
+
+
+def listed(names: Sequence[str]) -> Sequence[str]:
+    """Take one name for a list of one."""
     return [names] if isinstance(names, str) else names
 
 
-def _features_and_target(
+def features_and_target(
     kind: str, frame: pd.DataFrame, y: Any, target: str | None
 ) -> tuple[pd.DataFrame, pd.Series | None]:
     if isinstance(y, str) and target is None:
@@ -106,8 +113,8 @@ def _features_and_target(
         name = column_named(target, frame.columns)
         return frame.drop(columns=name), frame[name]
     if KINDS[kind].target in ("number", "class"):
-        listed = ", ".join(frame.columns[-60:])
-        raise InputError(f"{kind} needs --target, the column to predict. The columns are: {listed}")
+        names = ", ".join(frame.columns[-60:])
+        raise InputError(f"{kind} needs --target, the column to predict. The columns are: {names}")
     return frame, None
 
 
@@ -150,9 +157,7 @@ def data_notes(
     if filled:
         counts = _some([f"{name} ({count:,})" for name, count in filled.items()])
         notes.append(
-            Notice(
-                f"{sum(filled.values()):,} empty cells filled from the training rows: {counts}."
-            )
+            Notice(f"{sum(filled.values()):,} empty cells filled from the training rows: {counts}.")
         )
     if unlabelled:
         notes.append(Notice(f"Rows left out for having no target: {unlabelled:,}."))

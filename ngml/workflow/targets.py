@@ -28,11 +28,16 @@ class Target:
         return [str(label) for label in self.labels]
 
 
+def target_numbers(cells: pd.Series) -> Any:
+    """Return a regression's targets, with NaN where there is none."""
+    return as_numbers(cells, "; to predict labels, use logistic, network or svm")
+
+
 def read_target(cells: pd.Series, role: str, positive: Any = None) -> tuple[Target, Any, Any]:
     """Return the target, which rows have one, and its values there, for a role in `kinds`."""
     name = str(cells.name)
     if role == "number":
-        y = as_numbers(cells, "; to predict labels, use logistic, network or svm")
+        y = target_numbers(cells)
         known = ~np.isnan(y)
         if not known.any() or np.ptp(y[known]) == 0:
             raise InputError(f"the target {name!r} is empty or constant: there is nothing to learn")

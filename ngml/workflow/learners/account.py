@@ -18,7 +18,7 @@ from ngml.plots.supervised import plot_confusion, plot_errors, plot_predicted, p
 from ngml.report.blocks import Block, Heading, Plot, Table, Text
 from ngml.workflow.diagnosis import Errors, diagnose
 from ngml.workflow.learner import Learnt
-from ngml.workflow.learners.supervised import Family, Rows, scaled
+from ngml.workflow.learners.supervised import Family, Rows
 
 _CURVE_ROWS = 5000  # the curves are drawn from this many rows at most
 _SYMBOLS = {"lambda": "λ", "sigma": "σ"}
@@ -39,10 +39,8 @@ def account(family: Family) -> Learnt:
     )
     diagnosis, advice = diagnose(evidence, family.K > 0, held.X.shape[1] / len(y))
 
-    scores = family.scores(parameters, scaled(family.scaling, problem.X[problem.split.test]))
-    truth = problem.y[problem.split.test]
+    truth, predicted = family.tested(parameters)
     rare = int(counts[1] <= counts[0]) + 1 if counts is not None and family.K == 2 else None
-    predicted = scores.argmax(axis=1) + 1 if family.K else scores
     ours, trivial = (
         _figures(truth, each, rare) for each in (predicted, np.full(truth.size, guess))
     )
