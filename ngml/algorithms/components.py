@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ngml.algorithms.checks import Array, as_count, as_matrix, as_positive, mismatch
+from ngml.algorithms.examples import Examples, Hold
 from ngml.algorithms.features import centre
 from ngml.algorithms.pca import principal_axes, projectData, recoverData, with_fixed_signs
 from ngml.errors import InputError
@@ -28,19 +29,25 @@ class Components(NamedTuple):
         return recoverData(Z, self.U, self.U.shape[1]) + self.mu
 
 
-def fit_pca(X: ArrayLike, retain: float = 0.99, k: int | None = None) -> Components:
+def fit_pca(
+    X: ArrayLike, retain: float = 0.99, k: int | None = None, hold: Hold = Examples
+) -> Components:
     """Return the fewest components that retain this share of the variance, or else the first k.
 
     X (m, n) holds the training examples alone. It is centred here, but not scaled.
     """
     if as_positive("retain", retain) > 1:
         raise mismatch("retain", "a share of at most 1", f"{retain:g}")
-    centred, mu, squares = centre(as_matrix("X", X))
-    if not squares.any():
+    examples = as_matrix("X", X)
+    m, n = examples.shape
+    if n > m:  # XXᵀ has the eigenvalues of XᵀX, and is smaller. Its eigenvector v gives u ∝ Xᵀv.
+        centred, mu, _ = centre(examples)
+        products = centred @ centred.T / m
+    else:
+        _, mu, products = hold(examples).moments(full=True)
+    if not products.any():
         raise InputError("PCA needs variance, but every column is constant in the training rows")
-    m, n = centred.shape
-    # XXᵀ has the eigenvalues of XᵀX, and is the smaller if n > m. Its eigenvector v gives u ∝ Xᵀv.
-    axes, variances = principal_axes((centred @ centred.T if n > m else centred.T @ centred) / m)
+    axes, variances = principal_axes(products)
     if k is None:
         shares = variances.cumsum() / variances.sum()
         k = int(shares.searchsorted(retain - 1e-12)) + 1

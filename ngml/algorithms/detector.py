@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ngml.algorithms.anomaly import f1_scores, log_density
 from ngml.algorithms.checks import Array, as_binary, as_matrix, as_vector, mismatch
-from ngml.algorithms.features import centre
+from ngml.algorithms.examples import Examples, Hold
 from ngml.algorithms.transforms import apply_transforms, choose_transforms, no_transforms
 
 COVARIANCES = ("diagonal", "full")
@@ -28,7 +28,9 @@ class Detector(NamedTuple):
         return log_density(apply_transforms(examples, self.transforms), self.mu, self.Sigma2)
 
 
-def fit_detector(X: ArrayLike, covariance: str = "diagonal", transform: bool = False) -> Detector:
+def fit_detector(
+    X: ArrayLike, covariance: str = "diagonal", transform: bool = False, hold: Hold = Examples
+) -> Detector:
     """Fit a Gaussian to normal examples X (m, n), with "diagonal" or "full" covariance.
 
     With `transform`, skewed features first get a logarithm or a root. In a feature that is
@@ -42,12 +44,13 @@ def fit_detector(X: ArrayLike, covariance: str = "diagonal", transform: bool = F
         got = f"{m} rows and {n} features (use a diagonal one)"
         raise mismatch("a full covariance", "more training rows than features", got)
     transforms = choose_transforms(examples) if transform else no_transforms(n)
-    centred, mu, squares = centre(apply_transforms(examples, transforms))
+    _, mu, Sigma2 = hold(apply_transforms(examples, transforms)).moments(covariance == "full")
+    variances = Sigma2.diagonal() if covariance == "full" else Sigma2
     binary = ((examples == 0) | (examples == 1)).all(axis=0)
-    added = np.where(squares > 0, _INDICATOR * binary, (1e-6 * np.maximum(np.abs(mu), 1)) ** 2)
+    added = np.where(variances > 0, _INDICATOR * binary, (1e-6 * np.maximum(np.abs(mu), 1)) ** 2)
     if covariance == "diagonal":
-        return Detector(transforms, mu, squares / m + added)
-    return Detector(transforms, mu, centred.T @ centred / m + np.diag(added + _RIDGE * squares / m))
+        return Detector(transforms, mu, variances + added)
+    return Detector(transforms, mu, Sigma2 + np.diag(added + _RIDGE * variances))
 
 
 def best_threshold(y: ArrayLike, log_p: ArrayLike) -> tuple[float, float]:

@@ -18,6 +18,7 @@ from ngml.algorithms.checks import (
     mismatch,
 )
 from ngml.algorithms.conjugate_gradients import descend
+from ngml.algorithms.examples import Examples, Hold
 from ngml.algorithms.least_squares import normalEqn
 from ngml.algorithms.linear import DivergenceWarning, linear_cost
 
@@ -64,14 +65,21 @@ def fit_linear(X: Matrix, y: ArrayLike, lambda_: float = 0) -> Array:
     return descend(cost, np.zeros(cost.size), 2000).x
 
 
-def ridge_path(X: Array, y: Array, lambdas: Sequence[float]) -> Iterator[Array]:
+def ridge_path(
+    X: Array, y: Array, lambdas: Sequence[float], hold: Hold = Examples
+) -> Iterator[Array]:
     """Yield `normal_equation` for each λ, all from one decomposition. X is scaled, without ones."""
-    mu, mean = X.mean(axis=0), y.mean()
-    centred, wide = X - mu, X.shape[1] > X.shape[0]
-    spreads, V = np.linalg.eigh(centred @ centred.T if wide else centred.T @ centred)
+    if wide := X.shape[1] > X.shape[0]:
+        mu, mean = X.mean(axis=0), y.mean()
+        centred = X - mu
+        gram, with_y = centred @ centred.T, y - mean
+    else:
+        m, means, Sigma = hold(np.column_stack([X, y])).moments(full=True)
+        mu, mean, gram, with_y = means[:-1], means[-1], m * Sigma[:-1, :-1], m * Sigma[-1, :-1]
+    spreads, V = np.linalg.eigh(gram)
     real = spreads > 1e-13 * spreads[-1]
     spreads, V = spreads[real], V[:, real]
-    projected = (y - mean) @ V if wide else (y - mean) @ centred @ V
+    projected = with_y @ V
     for lambda_ in lambdas:
         w = V @ (projected / (spreads + lambda_))
         w = w @ centred if wide else w

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ngml.cli.options import Json, Out, Seed
+from ngml.cli.options import Cluster, Json, Out, Seed, Workers
+from ngml.errors import InputError
 
 
 def _option(flag: str, metavar: str, text: str) -> Any:
@@ -63,6 +64,8 @@ def fit(
     covariance: Annotated[
         str | None, _option("--covariance", "NAME", "anomaly: diagonal or full.")
     ] = None,
+    workers: Workers = None,
+    cluster: Cluster = None,
     json: Json = False,
     seed: Seed = 0,
 ) -> None:
@@ -88,7 +91,15 @@ def fit(
     options |= {"kernel": kernel, "C": C, "sigma": sigma, "k": k, "covariance": covariance}
     options |= {"ignore": ignore or (), "categorical": categorical or ()}
     options |= {"positive": positive, "user": user, "item": item}
-    if stream:
+    if workers or cluster is not None:
+        from ngml.scale.cluster import fit as on_cluster
+
+        if stream:
+            raise InputError("--stream runs in one process. Leave out --workers and --cluster.")
+        options |= {"workers": workers, "address": cluster}
+        with progress("Fitting"):
+            model = on_cluster(kind.lower(), file, target=target, seed=seed, **options)
+    elif stream:
         from ngml.scale import fit_stream
 
         model = fit_stream(kind.lower(), file, target=target, seed=seed, **options)

@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ngml.algorithms.checks import Array, Indices
+from ngml.algorithms.examples import Examples, Hold
 from ngml.report.blocks import Block
 
 
@@ -45,6 +46,8 @@ class Problem:
     seed: int
     options: Mapping[str, Any] = field(default_factory=dict)
     """What the user fixed, such as k or lambda_. Everything else is chosen."""
+    hold: Hold = Examples
+    """Where the sums over the training rows are taken: in this process, or on a cluster."""
 
 
 @dataclass(frozen=True)

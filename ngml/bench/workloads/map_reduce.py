@@ -73,7 +73,7 @@ def _dask_ml(solver: str, iterations: int) -> OnCluster:
 
 
 def _above_least(data: Any, theta: Any) -> dict[str, float]:
-    cost = logistic_cost(*data, 0)
+    cost = logistic_cost(data[0], data[1], 0)
     J = cost(theta)[0]
     return {"cost": J, "above the least": J / descend(cost, theta, 30).f - 1}
 

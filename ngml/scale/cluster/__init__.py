@@ -7,6 +7,7 @@ with cluster.connect(workers=2) as client:
 
 from ngml.scale.cluster.connection import ClusterError, connect
 from ngml.scale.cluster.costs import SummedCost, linear_cost, logistic_cost, network_cost
+from ngml.scale.cluster.fitting import fit
 from ngml.scale.cluster.partitions import Partitions
 from ngml.scale.cluster.sums import closest_centroids, kmeans, moments, normal_equation, pca
 
@@ -16,6 +17,7 @@ __all__ = [
     "SummedCost",
     "closest_centroids",
     "connect",
+    "fit",
     "kmeans",
     "linear_cost",
     "logistic_cost",

@@ -55,7 +55,7 @@ class SummedCost(Cost):
         if not is_finite(theta):
             return np.inf, z, np.full_like(theta, np.nan)
         costs, gradients = zip(*self.data.map(_share, self._recipe, theta), strict=True)
-        return sum(costs), z, sum(gradients)
+        return sum(costs), z, np.sum(gradients, axis=0)
 
     def __call__(self, theta: Array) -> tuple[float, Array]:
         return super().__call__(as_vector("theta", theta, self.size))

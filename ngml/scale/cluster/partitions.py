@@ -66,6 +66,10 @@ class Partitions:
         cause = f" ({failures[0]!r:.200})" if failures else ""
         raise ClusterError(f"the workers failed {ATTEMPTS} times in a row{cause}")
 
+    def total(self, function: Callable[..., Any], *args: Any) -> Any:
+        """Return the sum of `map`'s results."""
+        return sum(self.map(function, *args))
+
     def require_y(self) -> None:
         """Refuse examples that came without targets."""
         if not self._labelled:

@@ -28,7 +28,7 @@ def kmeans(data: Partitions, initial_centroids: ArrayLike, max_iters: int) -> Ar
     """Return the centroids (K, n) of `runkMeans`. Workers return each cluster's sum and count."""
     why = "the columns of X"
     start = as_matrix("initial_centroids", initial_centroids, columns=data.shape[1], why=why)
-    return move_centroids(lambda at: (None, sum(data.map(_totals, at))), start, max_iters)[0]
+    return move_centroids(lambda at: (None, data.total(_totals, at)), start, max_iters)[0]
 
 
 def closest_centroids(data: Partitions, centroids: ArrayLike) -> Indices:

@@ -16,7 +16,7 @@ class Partition:
     def __init__(self, X: Array, y: Any, first: int) -> None:
         # Arrays come off the wire at any offset, and BLAS would copy them for each product.
         self.X = np.require(X, requirements=["ALIGNED", "WRITEABLE", "C"])
-        self.y = y if y is None else np.array(y)
+        self.y: Any = y if y is None else np.array(y)
         self.first = first
         self._kept: tuple[Hashable, Any] = (None, None)
 

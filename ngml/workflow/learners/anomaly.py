@@ -54,7 +54,7 @@ def fit(problem: Problem) -> Learnt:
     trials = []
     for covariance in [fixed] if fixed else COVARIANCES[: 1 + (len(X) > X.shape[1])]:
         for transformed in (False, True):
-            detector = fit_detector(X, covariance, transformed)
+            detector = fit_detector(X, covariance, transformed, problem.hold)
             if not transformed or (detector.transforms[:, 0] != 1).any():
                 trials.append(_trial(covariance, transformed, detector, Xval, yval))
     best = max(trials, key=lambda trial: (trial.F1, trial.likelihood))

@@ -12,10 +12,10 @@ from ngml.algorithms.clustering import (
     distortion,
     fit_kmeans,
     separation,
-    settle,
     silhouette,
 )
 from ngml.algorithms.components import fit_pca
+from ngml.algorithms.kmeans import findClosestCentroids
 from ngml.errors import InputError
 from ngml.plots.unsupervised import plot_clusters, plot_elbow
 from ngml.report.blocks import Block, Heading, Plot, Table, Text
@@ -52,8 +52,8 @@ def fit(problem: Problem) -> Learnt:
     sample = X[at_most(max(SAMPLE, 10 * (fixed or 0)), np.arange(len(X)), rng)]
     Xval = (problem.X[at_most(POINTS, problem.split.validation, rng)] - mu) / sigma
     trials, best = _search(sample, Xval, fixed, rng)
-    centroids, idx, _ = settle(X, best.centroids, 100)
-    sizes = np.bincount(idx - 1, minlength=best.K)
+    centroids = problem.hold(X).kmeans(best.centroids, 100)
+    sizes = np.bincount(findClosestCentroids(X, centroids) - 1, minlength=best.K)
     order = np.argsort(-sizes, kind="stable")
     centroids, sizes = centroids[order], sizes[order]
 

@@ -22,7 +22,7 @@ RETAIN = 0.99
 def fit(problem: Problem) -> Learnt:
     """Find the components and k on the training rows, and check them on the validation rows."""
     X, mu, sigma = scaled_training_rows(problem)
-    _, U, variances = fit_pca(X, RETAIN, problem.options.get("k"))
+    _, U, variances = fit_pca(X, RETAIN, problem.options.get("k"), problem.hold)
     n, k = U.shape
     Xval, Xtest = ((problem.X[rows] - mu) / sigma for rows in problem.split[1:])
     Zval = Xval @ U
