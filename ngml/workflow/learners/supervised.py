@@ -1,123 +1,132 @@
-"""The course's method for any model with a target: scale, select, test once, and diagnose."""
+"""The method that all supervised kinds share: scale, choose on the validation rows, test once."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ngml.algorithms.checks import Array, Indices, as_number, as_positive
+from ngml.algorithms.checks import Array, as_positive
 from ngml.algorithms.splitting import split_rows
-from ngml.errors import InputError
-from ngml.workflow.learner import Learnt, Predicted, Problem, Split
-from ngml.workflow.learners import evidence
-from ngml.workflow.learners.diagnosis import diagnose
-from ngml.workflow.learners.judging import (
-    Classification,
-    Judge,
-    Loss,
-    Regression,
-    labels_of,
-    log_probabilities,
-)
-from ngml.workflow.learners.search import Recipe, Rows, search, try_shape
+from ngml.workflow.learner import Problem, Split
 from ngml.workflow.learners.unlabelled import scaled_training_rows
 
 
-class Kind(NamedTuple):
-    """`recipe` takes the scaled training rows, the number of outputs, and the options."""
-
-    name: str
-    options: tuple[str, ...]
-    recipe: Callable[[Array, int, Mapping[str, Any]], Recipe]
-    loss: Loss | None = None
-    """A classifier's smooth measure of error; None for regression."""
-
-
 def split(problem_rows: int, y: Any, rng: np.random.Generator) -> Split:
-    """Split each class 60/20/20."""
-    return Split(*split_rows(problem_rows, y, rng))
+    """Split 60/20/20, each class by itself."""
+    return Split(*split_rows(problem_rows, y if y.dtype.kind == "i" else None, rng))
 
 
 def scaled(parameters: Mapping[str, Any], X: Array) -> Array:
-    """Return rows in the training rows' standard units."""
-    return (X - parameters["column_mu"]) / parameters["column_sigma"]
+    """Return X in the standard units of the training rows."""
+    return (X - parameters["mu"]) / parameters["sigma"]
 
 
-def with_probability(parameters: Mapping[str, Any], Z: Array) -> Predicted:
-    """Return the labels for logistic outputs, and each one's probability."""
-    labels = labels_of(Z, parameters["positive"], parameters["threshold"])
-    columns = labels - 1 if Z.shape[1] > 1 else (labels != parameters["positive"]).astype(int)
-    logs = log_probabilities(Z)[np.arange(len(Z)), columns]
-    return Predicted(labels, {"probability": np.exp(logs)})
+def grid(options: Mapping[str, Any], name: str, values: Sequence[float]) -> Sequence[float]:
+    """Return the values to try: only the user's, if they gave one."""
+    return values if options.get(name) is None else [as_positive(name, options[name])]
 
 
-def learn(kind: Kind, problem: Problem) -> Learnt:
-    """Choose a model of this kind, and give the account of it."""
-    options = {name: value for name, value in problem.options.items() if value is not None}
-    if unknown := sorted(set(options) - set(kind.options)):
-        raise InputError(f"{kind.name} has no {unknown[0]}; it has {', '.join(kind.options)}")
-    problem, judge, rows, parameters = prepare(kind, problem)
-    outputs = judge.targets(rows.y[:1]).shape[1]
-    recipe = kind.recipe(rows.X, outputs, options)
-    if (fixed := options.get(recipe.penalty)) is not None:
-        positive = recipe.penalty == "C"
-        fixed = as_positive("C", fixed) if positive else as_number("lambda_", fixed, least=0)
+class Rows(NamedTuple):
+    """Scaled examples and their targets."""
 
-    best, trials = search(recipe, judge, rows, fixed)
-    if rows.y.size > recipe.sample:
-        (best,) = try_shape(recipe, judge, rows, best.shape, [best.value])
-    parameters |= best.parameters()
-    if isinstance(judge, Classification):
-        parameters |= {"positive": judge.positive, "threshold": best.threshold}
-
-    rivals = trials if options else []
-    if set(options) - {recipe.penalty} and best.validation > 0:  # would a free choice do better?
-        rivals = trials + search(kind.recipe(rows.X, outputs, {}), judge, rows)[1]
-    diagnosis, reasons = diagnose(recipe, judge, rows, best, rivals)
-
-    Z = recipe.scores(parameters, scaled(parameters, problem.X[problem.split.test]))
-    test = _test(judge, judge.answers(Z, best.threshold), problem.y[problem.split.test])
-    study = evidence.Study(problem, recipe, judge, rows, best, trials)
-    summary = evidence.summary(study, test, reasons)
-    chosen = best.shape | {recipe.penalty: best.value}
-    return Learnt(parameters, chosen, test, diagnosis, summary, evidence.details(study))
+    X: Array
+    y: Any
 
 
-def prepare(kind: Kind, problem: Problem) -> tuple[Problem, Judge, Rows, dict[str, Any]]:
-    """Return the problem with its rows mixed, its judge, those rows scaled, and the scaling."""
-    y, (train, validation, test) = np.asarray(problem.y, float), problem.split
-    judge: Judge = Regression(float(y[train].mean()))
-    if kind.loss:
-        if np.ptp(y[train]) == 0:
-            raise InputError(f"{problem.target} has only one class, so there is nothing to learn")
-        judge = Classification.of(y[train], len(problem.classes), kind.loss)
-    rng, strata = np.random.default_rng(problem.seed), y if kind.loss else np.zeros(y.size)
-    train, validation = (_mixed(part, strata, rng) for part in (train, validation))
-    problem = replace(problem, y=y, split=Split(train, validation, test))
-    X, mu, sigma = scaled_training_rows(problem)
-    scaling = {"column_mu": mu, "column_sigma": sigma}
-    rows = Rows(X, y[train], scaled(scaling, problem.X[validation]), y[validation])
-    return problem, judge, rows, scaling
+@dataclass(frozen=True)
+class Candidate:
+    """A trained model, and its loss on each validation row."""
+
+    setting: dict[str, Any]
+    parameters: dict[str, Any]
+    losses: Array
+
+    @property
+    def loss(self) -> float:
+        return float(np.nan_to_num(self.losses.mean(), nan=np.inf))
+
+    def clearly_beats(self, simpler: "Candidate") -> bool:
+        """Say whether it gains more than the luck of the validation rows would explain."""
+        gains = simpler.losses - self.losses
+        return bool(gains.mean() > gains.std() / gains.size**0.5)
 
 
-def _mixed(rows: Indices, strata: Array, rng: np.random.Generator) -> Indices:
-    """Shuffle the rows so that the first few, however many, have each class in its share."""
-    rows, progress = rng.permutation(rows), np.empty(len(rows))
-    labels = strata[rows]
-    for label in np.unique(labels):
-        members = labels == label
-        progress[members] = np.linspace(0, 1, members.sum(), endpoint=False)
-    return rows[progress.argsort(kind="stable")]
+class Family(ABC):
+    """One kind of model on one problem. `knob` names the setting that regularises it."""
 
+    knob = "lambda"
+    selection_rows = 10**9
+    """The choice is made on this many training rows at most; the winner then learns from all."""
 
-def _test(judge: Judge, answers: Any, y: Array) -> dict[str, float]:
-    baseline = judge.figures(judge.trivial, y)
-    if isinstance(judge, Classification):  # each figure has the constant answer that suits it
-        baseline = judge.figures(judge.positive, y)
-        baseline["accuracy"] = judge.figures(judge.commonest, y)["accuracy"]
-    return judge.figures(answers, y) | {
-        f"baseline_{name}": value
-        for name, value in baseline.items()
-        if name not in ("precision", "recall")
-    }
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.options, self.K = problem, problem.options, len(problem.classes)
+        X, mu, sigma = scaled_training_rows(problem)
+        self.scaling = {"mu": mu, "sigma": sigma}
+        train, validation, _ = problem.split
+        order = np.random.default_rng(problem.seed).permutation(len(X))  # any start is a sample
+        self.training = Rows(X[order], problem.y[train][order])
+        self.validation = Rows(scaled(self.scaling, problem.X[validation]), problem.y[validation])
+        self.candidates: list[Candidate] = []
+
+    def first(self, m: int) -> Rows:
+        """Return a random m of the training rows."""
+        return Rows(self.training.X[:m], self.training.y[:m])
+
+    @abstractmethod
+    def path(
+        self, rows: Rows, shape: dict[str, Any], knobs: Sequence[float]
+    ) -> Iterator[dict[str, Any]]:
+        """Yield the parameters learnt from these rows for each value of the knob, sharing work."""
+
+    @staticmethod
+    @abstractmethod
+    def scores(parameters: Mapping[str, Any], X: Array) -> Array:
+        """Return, for scaled examples, the predictions (m,) or each label's score (m, K)."""
+
+    @abstractmethod
+    def losses(self, parameters: Mapping[str, Any], rows: Rows) -> Array:
+        """Return each row's loss: smooth, so that a small validation set seldom ties."""
+
+    @abstractmethod
+    def search(self) -> Candidate:
+        """Return the best of what `best_along` finds for the shapes worth trying."""
+
+    def best_along(self, shape: dict[str, Any], knobs: Sequence[float]) -> Candidate:
+        """Train one shape of model with each value of the knob, and return the best."""
+        held = Rows(*(each[: self.selection_rows] for each in self.validation))
+        trained = self.path(self.first(self.selection_rows), shape, knobs)
+        found = [
+            Candidate(shape | {self.knob: knob}, parameters, self.losses(parameters, held))
+            for knob, parameters in zip(knobs, trained, strict=True)
+        ]
+        self.candidates += found
+        return min(found, key=lambda candidate: candidate.loss)
+
+    def train(self, rows: Rows, setting: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the parameters for one setting."""
+        shape = {name: value for name, value in setting.items() if name != self.knob}
+        return next(self.path(rows, shape, [setting[self.knob]]))
+
+    def choose(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Return the best setting, and its parameters as learnt from all training rows."""
+        best = self.search()
+        if len(self.training.X) > self.selection_rows:
+            return best.setting, self.train(self.training, best.setting)
+        return best.setting, best.parameters
+
+    def errors(self, parameters: Mapping[str, Any], rows: Rows) -> Array:
+        """Return each row's squared error or, for classes, 1 where it is wrong."""
+        answers = self.answers(parameters, rows.X)
+        return (answers != rows.y) * 1.0 if self.K else (answers - rows.y) ** 2
+
+    def answers(self, parameters: Mapping[str, Any], X: Array) -> Any:
+        """Return, for scaled examples, the predictions or the labels."""
+        scores = self.scores(parameters, X)
+        return scores.argmax(axis=1) + 1 if self.K else scores
+
+    def tested(self, parameters: dict[str, Any]) -> tuple[Any, Any]:
+        """Return the test rows' targets, and the answers for them."""
+        X, test = self.problem.X, self.problem.split.test
+        return self.problem.y[test], self.answers(parameters, scaled(self.scaling, X[test]))
