@@ -45,6 +45,7 @@ def sniff(path: Path) -> Layout:
     separator = max(splits, key=lambda each: _fitness(splits[each], each))
     ends, rows = [end for end, _ in splits[separator]], [cells for _, cells in splits[separator]]
     start, names = find_header(rows, path)
+    _refuse_thousands_points(rows[start:], names, separator)
     verbatim = [
         name
         for j, name in enumerate(names)
@@ -52,6 +53,22 @@ def sniff(path: Path) -> Layout:
     ]
     encoding = "utf-8-sig" if found.encoding in ("utf_8", "ascii") else found.encoding
     return Layout(encoding, separator, ends[start - 1] if start else 0, names, verbatim)
+
+
+def _refuse_thousands_points(rows: list[list[str]], names: list[str], separator: str) -> None:
+    """Where commas are decimal, as semicolons suggest too, 1.234 may well be over a thousand."""
+    numbers = [cell for row in rows for cell in row if NUMBER.fullmatch(cell)]
+    doubtful = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+    pointed = [cell for cell in numbers if "." in cell]
+    continental = separator == ";" or any("," in cell for cell in numbers)
+    if continental and pointed and all(map(doubtful.fullmatch, pointed)):
+        name = next(
+            n for row in rows for n, cell in zip(names, row, strict=False) if cell == pointed[0]
+        )
+        raise InputError(
+            f"in {pointed[0]!r} in column {name!r}, the point may mark thousands or decimals. Save "
+            "the file with commas between columns and no marks for thousands."
+        )
 
 
 def _records(text: str, separator: str) -> list[tuple[int, list[str]]]:

@@ -24,7 +24,7 @@ def plot_errors(
     if chosen is not None:
         ax.axvline(chosen, color=INK, linewidth=1, linestyle=":", label="Chosen")
         ax.set_xscale("log")
-    ax.set_ylim(bottom=0)
+    ax.set_ylim(bottom=-0.02 * ax.get_ylim()[1])
     return ax
 
 

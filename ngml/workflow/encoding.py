@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -57,7 +58,7 @@ class Column:
 
 def _key(label: str) -> str:
     """Let "Red" meet "red", and "007" meet "7": a later file may be spelt differently."""
-    return label.casefold().lstrip("0")
+    return normalize("NFKC", label).casefold().rstrip(".").lstrip("0")
 
 
 def learn_columns(
