@@ -18,7 +18,7 @@ LAYERS = [
     {"course", "parity", "report", "plots", "datasets"},
     {"method", *(f"ex{number}" for number in range(1, 9))},
     {"workflow"},
-    {"scale"},
+    {"scale", "vision"},
     {"exercises", "grading"},
     {"bench"},
     {"cli", "__init__", "__main__"},

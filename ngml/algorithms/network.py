@@ -103,7 +103,7 @@ class NetworkCost(Cost):
         self.shapes = [(inputs + 1, units) for inputs, units in pairwise(sizes)]
         self.size = sum(rows * columns for rows, columns in self.shapes)
         # An even number of blocks, so that two cores finish together.
-        pairs = min(16, round(len(Y) * sum(sizes[1:]) / _BLOCK / 2))
+        pairs = min(16, round(len(Y) * sum(sizes[1:]) / max(_BLOCK, self.size / 2) / 2))
         self._blocks = [(rows, X[rows]) for rows in slices(len(Y), len(Y) // max(1, 2 * pairs) + 1)]
 
     def layers(self, params: Array) -> list[Array]:
@@ -111,7 +111,7 @@ class NetworkCost(Cost):
         return layers_of(params, self.shapes)
 
     def forward(self, theta: Array) -> Array:
-        W, Z = self.layers(theta)[0], np.empty((len(self.Y), self.shapes[0][1]))
+        W, Z = self.layers(theta)[0], np.empty((len(self.Y), self.shapes[0][1]), theta.dtype)
 
         def score(rows: slice, X: Matrix) -> None:
             Z[rows] = _layer(X, W)
@@ -121,12 +121,12 @@ class NetworkCost(Cost):
 
     def finish(self, z: Array, theta: Array) -> tuple[float, Array, Array]:
         m, weights = len(self.Y), self.layers(theta)
-        first, by_z = z.reshape(m, -1), np.empty((m, self.shapes[0][1]))
+        first, by_z = z.reshape(m, -1), np.empty((m, self.shapes[0][1]), z.dtype)
 
         def backpropagate(rows: slice, _: Matrix) -> tuple[float, Array]:
             Z, activations = feed_forward(first[rows], weights[1:])
             J, delta = cross_entropy(Z.ravel(), self.Y[rows].ravel(), 1 / m)
-            delta, gradient = delta.reshape(Z.shape), np.zeros(self.size)
+            delta, gradient = delta.reshape(Z.shape), np.zeros_like(theta)
             later = zip(activations, weights[1:], self.layers(gradient)[1:], strict=True)
             for A, W, G in reversed(list(later)):
                 _add_gradient(G, A, delta)
@@ -144,7 +144,7 @@ class NetworkCost(Cost):
         delta = by_z.reshape(len(self.Y), -1)
 
         def first_layer(rows: slice, X: Matrix) -> Array:
-            gradient = np.zeros(self.size)
+            gradient = np.zeros(self.size, by_z.dtype)
             _add_gradient(self.layers(gradient)[0], X, delta[rows])
             return gradient
 

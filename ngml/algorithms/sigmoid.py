@@ -48,7 +48,7 @@ def misfit(z: float, y: float) -> float:
 
 @compiled()
 def _activate(z: Array) -> Array:
-    g = np.empty(z.size)
+    g = np.empty(z.size, z.dtype)
     for i in range(z.size):
         g[i] = logistic(z[i], decay(abs(z[i])))
     return g
@@ -61,7 +61,7 @@ def cross_entropy(z: Array, y: Array, weight: float) -> tuple[float, Array]:
     Each term equals max(z, 0) − yz + log(1 + exp(−|z|)), which stays exact where g rounds to 0
     or 1. Its derivative is g(z) − y. Both arrays are flat.
     """
-    derivative, e = np.empty(z.size), np.empty(z.size)
+    derivative, e = np.empty(z.size, z.dtype), np.empty(z.size)
     total = 0.0
     for i in range(z.size):
         e[i] = decay(abs(z[i]))

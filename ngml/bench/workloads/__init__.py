@@ -9,6 +9,7 @@ from ngml.bench.workloads import (
     large_scale,
     map_reduce,
     scripts,
+    selection,
     supervised,
     svm,
     unsupervised,
@@ -25,6 +26,7 @@ WORKLOADS: tuple[Workload, ...] = tuple(
         map_reduce,
         functions,
         scripts,
+        selection,
         grading,
     )
     for workload in module.WORKLOADS

@@ -1,0 +1,1 @@
+"""Sliding windows, photo OCR and ceiling analysis (week 11)."""
