@@ -1,10 +1,13 @@
 """Optimisers for where the optimum matters and the course's exact path does not."""
 
+from functools import partial
+
 import numpy as np
 
 from ngml.algorithms.checks import Array
 from ngml.algorithms.cost import Cost, RegressionCost
-from ngml.algorithms.sigmoid import activate
+from ngml.algorithms.examples import Examples
+from ngml.algorithms.sigmoid import activate, cross_entropy
 from ngml.algorithms.threads import slices
 
 _NEWTON_LIMIT = 150  # parameters; beyond this its n² for each example costs more than it gains
@@ -18,19 +21,16 @@ def quasi_newton(cost: Cost, start: Array, iterations: int) -> Array:
     return minimize(cost, start, jac=True, method="L-BFGS-B", options=options).x
 
 
-def minimise_logistic(cost: RegressionCost, start: Array) -> Array:
-    """Return the minimum of a logistic cost: by Newton's method, unless θ is long."""
-    if cost.size > _NEWTON_LIMIT:
+def minimise_logistic(examples: Examples, label: int, lambda_: float, start: Array) -> Array:
+    """Return the best theta for y == label: by Newton's method, unless it is long."""
+    cost = examples.cost(partial(_against_the_rest, label), lambda_)
+    if start.size > _NEWTON_LIMIT:
         return quasi_newton(cost, start, 300)
-    X, m, theta = cost.X, cost.y.size, start
-    penalty = np.diag(np.r_[0.0, np.full(cost.size - 1, cost.lambda_)] + 1e-9)
+    m, theta = len(examples.X), start
+    penalty = np.diag(np.r_[0.0, np.full(start.size - 1, lambda_)] + 1e-9)
     J, gradient = cost(theta)
     for _ in range(100):
-        h = activate(X @ theta)
-        roots, hessian = np.sqrt(h * (1 - h))[:, None], penalty.copy()
-        for rows in slices(m, 4096):
-            weighted = X[rows] * roots[rows]
-            hessian += weighted.T @ weighted
+        hessian = penalty + examples.total(_curvature, theta)
         step = np.linalg.solve(hessian / m, gradient)
         if gradient @ step < 1e-3 * min(J, 10 / m) + 1e-14:  # so close that this step is the last
             return theta - step
@@ -38,3 +38,17 @@ def minimise_logistic(cost: RegressionCost, start: Array) -> Array:
             step /= 2
         theta, (J, gradient) = theta - step, trial
     return theta
+
+
+def _against_the_rest(label: int, X: Array, y: Array, lambda_: float) -> Cost:
+    return RegressionCost(cross_entropy, X, (y == label) * 1.0, lambda_)
+
+
+def _curvature(X: Array, theta: Array) -> Array:
+    """Return Σ h(1 − h) xxᵀ, the Hessian of the summed cross-entropy."""
+    h = activate(X @ theta)
+    roots, hessian = np.sqrt(h * (1 - h))[:, None], np.zeros((theta.size, theta.size))
+    for rows in slices(len(X), 4096):
+        weighted = X[rows] * roots[rows]
+        hessian += weighted.T @ weighted
+    return hessian

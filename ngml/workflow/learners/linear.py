@@ -22,7 +22,7 @@ class Linear(Family):
         self, rows: Rows, shape: dict[str, Any], knobs: Sequence[float]
     ) -> Iterator[dict[str, Any]]:
         X, mu, sigma = terms(rows.X, shape["degree"])
-        for theta in ridge_path(X, rows.y, knobs):
+        for theta in ridge_path(X, rows.y, knobs, self.hold):
             yield as_parameters(np.atleast_2d(theta), shape["degree"], mu, sigma)
 
     @staticmethod

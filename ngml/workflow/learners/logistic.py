@@ -6,10 +6,8 @@ from typing import Any
 import numpy as np
 
 from ngml.algorithms.checks import Array
-from ngml.algorithms.cost import RegressionCost
 from ngml.algorithms.features import with_ones
 from ngml.algorithms.minimising import minimise_logistic
-from ngml.algorithms.sigmoid import cross_entropy
 from ngml.workflow.learner import Learnt, Predicted, Problem
 from ngml.workflow.learners.account import account
 from ngml.workflow.learners.polynomial import as_parameters, best_degree, linear_scores, terms
@@ -26,14 +24,12 @@ class Logistic(Family):
         self, rows: Rows, shape: dict[str, Any], knobs: Sequence[float]
     ) -> Iterator[dict[str, Any]]:
         X, mu, sigma = terms(rows.X, shape["degree"])
-        X = with_ones(X)
-        targets = [(rows.y == c) * 1.0 for c in ([2] if self.K == 2 else range(1, self.K + 1))]
-        Theta = np.zeros((len(targets), X.shape[1]))
+        examples = self.hold(with_ones(X), rows.y)
+        labels = [2] if self.K == 2 else range(1, self.K + 1)
+        Theta = np.zeros((len(labels), 1 + X.shape[1]))
         for lambda_ in knobs:  # each starts from the last one's optimum
-            for row, y in enumerate(targets):
-                Theta[row] = minimise_logistic(
-                    RegressionCost(cross_entropy, X, y, lambda_), Theta[row]
-                )
+            for row, label in enumerate(labels):
+                Theta[row] = minimise_logistic(examples, label, lambda_, Theta[row])
             yield as_parameters(Theta, shape["degree"], mu, sigma)
 
     @staticmethod

@@ -1,6 +1,7 @@
 """A neural network on a user's table, with a chosen λ and hidden layers."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -30,9 +31,10 @@ class Network(Family):
     ) -> Iterator[dict[str, Any]]:
         sizes = [rows.X.shape[1], *shape["hidden"], self.K]
         params = initial_weights(sizes, np.random.default_rng(self.problem.seed))
+        examples, build = self.hold(*rows), partial(labelled_cost, sizes)
         for step, lambda_ in enumerate(knobs):
             iterations = LATER_ITERATIONS if step else FIRST_ITERATIONS
-            params = quasi_newton(labelled_cost(sizes, *rows, lambda_), params, iterations)
+            params = quasi_newton(examples.cost(build, lambda_), params, iterations)
             yield {"sizes": sizes, "params": params}
 
     @staticmethod

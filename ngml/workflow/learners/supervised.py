@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ngml.algorithms.checks import Array, as_positive
+from ngml.algorithms.examples import Examples
 from ngml.algorithms.splitting import split_rows
 from ngml.workflow.learner import Problem, Split
 from ngml.workflow.learners.unlabelled import scaled_training_rows
@@ -62,6 +63,7 @@ class Family(ABC):
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.options, self.K = problem, problem.options, len(problem.classes)
+        self.hold = problem.hold
         X, mu, sigma = scaled_training_rows(problem)
         self.scaling = {"mu": mu, "sigma": sigma}
         train, validation, _ = problem.split
@@ -112,9 +114,10 @@ class Family(ABC):
     def choose(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """Return the best setting, and its parameters as learnt from all training rows."""
         best = self.search()
-        if len(self.training.X) > self.selection_rows:
-            return best.setting, self.train(self.training, best.setting)
-        return best.setting, best.parameters
+        sampled = len(self.training.X) > self.selection_rows
+        parameters = self.train(self.training, best.setting) if sampled else best.parameters
+        self.hold = Examples  # the curves are drawn later, when a cluster may have been left
+        return best.setting, parameters
 
     def errors(self, parameters: Mapping[str, Any], rows: Rows) -> Array:
         """Return each row's squared error or, for classes, 1 where it is wrong."""
