@@ -130,7 +130,8 @@ def _map_reduce(report: Report, rng: np.random.Generator, client: Any) -> None:
         "Map-reduce",
         "A gradient is a sum over examples. Each worker keeps some of them and returns its part "
         "of the sum, so only parameters travel. The round trip pays once the sum takes much "
-        "longer than it does. These times were measured in this run, and vary with the load.",
+        "longer than it does. Workers also gain by summing in blocks that fit the cache. These "
+        "times were measured in this run, and vary with the load.",
     )
     rows = []
     for m in JOBS:

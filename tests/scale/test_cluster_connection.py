@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 
 import numpy as np
 import psutil
@@ -31,16 +32,19 @@ if __name__ == "__main__":
 """
 
 
-@pytest.mark.parametrize("send", [os.kill, os.killpg], ids=["driver", "terminal"])
-def test_a_local_cluster_keeps_to_loopback_and_ends_with_ctrl_c(tmp_path, send):
+@pytest.mark.parametrize("when", ["starting", "running"])
+def test_a_local_cluster_keeps_to_loopback_and_ends_with_ctrl_c(tmp_path, when):
     (script := tmp_path / "endless.py").write_text(ENDLESS)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, script], start_new_session=True, **pipes) as driver:
         try:
-            assert driver.stdout.readline() == "running\n"
+            while len(psutil.Process(driver.pid).children()) < 3 and driver.poll() is None:
+                time.sleep(0.01)  # two workers, and Python's resource tracker
+            if when == "running":
+                assert driver.stdout.readline() == "running\n"
             family = [psutil.Process(driver.pid), *psutil.Process(driver.pid).children(True)]
             sockets = [each for process in family for each in process.net_connections()]
-            send(driver.pid, signal.SIGINT)
+            os.killpg(driver.pid, signal.SIGINT)  # as a terminal does
             output = driver.communicate(timeout=30)
         finally:
             driver.kill()

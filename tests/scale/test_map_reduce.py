@@ -1,5 +1,6 @@
 """Map-reduce gives the answers of one process, on two real workers."""
 
+import json
 import os
 import pickle
 import signal
@@ -10,12 +11,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from typer.testing import CliRunner
 
+import ngml
 from ngml import ex1, ex2, ex4, ex5, ex7, ex8
 from ngml.algorithms.conjugate_gradients import descend
 from ngml.algorithms.linear import DivergenceWarning
+from ngml.cli import app
 from ngml.errors import InputError
+from ngml.exercises import large_scale
 from ngml.scale import batch_descent, cluster
+from ngml.scale.cluster import fitting
 
 
 @pytest.fixture(scope="module")
@@ -187,3 +193,46 @@ def test_a_cluster_that_was_joined_runs_on(client):
     with cluster.connect(address=client.scheduler.address) as guest:
         theta = cluster.normal_equation(cluster.Partitions(guest, X, y))
     close([theta], [cluster.normal_equation(cluster.Partitions(client, X, y))])
+
+
+@pytest.mark.parametrize("kind", fitting.KINDS)
+def test_ngml_fit_gives_the_model_of_one_process(client, kind, monkeypatch, tmp_path):
+    # Hundreds of iterations on a cost that is not convex would amplify the rounding.
+    monkeypatch.setattr("ngml.workflow.learners.network.FIRST_ITERATIONS", 8)
+    X, y = examples(150)
+    y = {"linear": X[:, 1] ** 2 + y, "logistic": y + (X[:, 2] > 1), "network": y}.get(kind)
+    options = {"logistic": {"degree": 2, "lambda_": 1}, "network": {"hidden": [3], "lambda_": 1}}
+    arguments, options = (kind, X[:, 1:], y), options.get(kind, {})
+    rounds, each_round = [], cluster.Partitions.map
+    monkeypatch.setattr(cluster.Partitions, "map", lambda *a: rounds.append(a) or each_round(*a))
+    shared = cluster.fit(*arguments, address=client.scheduler.address, **options)
+    alone = ngml.fit(*arguments, **options)
+    assert rounds
+    # The threshold is no choice from a grid, so is compared below, among the parameters.
+    assert shared.chosen | {"log_epsilon": 0} == alone.chosen | {"log_epsilon": 0}
+    close(shared.parameters.values(), alone.parameters.values(), 1e-9)
+    if kind == "linear":
+        shared.save(tmp_path / "model")  # its learning curve is trained after the cluster is left
+
+
+def test_the_command_fits_on_a_cluster_and_refuses_other_kinds(client, tmp_path):
+    np.savetxt(file := tmp_path / "table.csv", examples(60)[0][:, 1:], delimiter=",")
+    rest = [str(file), "--out", str(tmp_path / "model"), "--cluster", client.scheduler.address]
+    for arguments, status, text in [
+        (["svm", *rest], 2, "but not svm"),
+        (["pca", *rest, "--workers", "2"], 2, "not both"),
+        (["pca", *rest], 0, "k = 3"),
+    ]:
+        result = CliRunner().invoke(app, ["fit", *arguments])
+        assert (result.exit_code, text in result.output) == (status, True), result.output
+
+
+def test_large_scale_measures_map_reduce(client, monkeypatch):
+    monkeypatch.setattr(large_scale, "JOBS", (100, 20_000))  # the second has several blocks
+    arguments = ["run", "large_scale", "--no-plots", "--json", "--cluster"]
+    result = CliRunner().invoke(app, [*arguments, client.scheduler.address])
+    (script,) = json.loads(result.stdout)["scripts"]
+    assert (result.exit_code, script["figures"], script["data"]) == (0, [], "practice")
+    gains = script["tables"][-1]
+    assert "Workers: 2" in gains["columns"]
+    assert [float(row[-1]) < 1e-13 for row in gains["rows"]] == [True, True]

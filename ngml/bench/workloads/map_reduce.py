@@ -15,7 +15,7 @@ from ngml.bench.workload import Attempt, InPython, Workload
 from ngml.scale import cluster
 
 # Each solver gets the fewest iterations that end within a millionth of the least cost.
-SEARCHES, NEWTON, LBFGS = 12, 3, 11
+SEARCHES, NEWTON, LBFGS = 12, 3, 12
 HIDDEN, LABELS = 25, 10
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import signal
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -15,8 +16,6 @@ from ngml.installation import require
 CONNECT_SECONDS = 4
 MOST_WORKERS_PER_CORE = 8
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-# A terminal sends Ctrl-C to the workers too. The driver ends them, and without tracebacks.
-_IGNORE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"
 
 
 class ClusterError(NgmlError, ConnectionError):
@@ -41,27 +40,41 @@ def connect(workers: int | None = None, address: str | None = None) -> Iterator[
 
 
 def _start(workers: int, stack: ExitStack) -> Any:
-    from distributed import Client, LocalCluster
+    from distributed import Client
 
     try:
-        cluster = LocalCluster(
-            n_workers=workers,
-            threads_per_worker=1,
-            host="127.0.0.1",
-            dashboard_address=None,
-            # Even without a dashboard the scheduler serves HTTP, by default on a fixed port.
-            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-            memory_limit=None,  # else a survivor that takes on more than its share would be ended
-            silence_logs=logging.CRITICAL,
-            env=_ONE_THREAD,
-            preload=[_IGNORE_CTRL_C],
-        )
+        with ThreadPoolExecutor(1) as thread:  # Ctrl-C waits: half a cluster cannot be closed
+            cluster = thread.submit(_launch, workers, stack).result()
     except RuntimeError as error:
         raise ClusterError(
             "the workers did not start. Each imports the main script, so a script must connect "
             'under if __name__ == "__main__":'
         ) from error
-    return stack.enter_context(Client(stack.enter_context(cluster)))
+    return stack.enter_context(Client(cluster))
+
+
+def _launch(workers: int, stack: ExitStack) -> Any:
+    from multiprocessing import resource_tracker
+
+    from distributed import LocalCluster
+
+    # A terminal sends Ctrl-C to the workers too, and each would print a traceback. They inherit
+    # this thread's mask. The tracker comes first, as starting it clears the mask.
+    if hasattr(signal, "pthread_sigmask"):
+        resource_tracker.ensure_running()
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    cluster = LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        # Even without a dashboard the scheduler serves HTTP, by default on a fixed port.
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+        memory_limit=None,  # else a survivor that takes on more than its share would be ended
+        silence_logs=logging.CRITICAL,
+        env=_ONE_THREAD,
+    )
+    return stack.enter_context(cluster)
 
 
 def _join(address: str, stack: ExitStack) -> Any:
