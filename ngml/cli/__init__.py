@@ -26,6 +26,8 @@ COMMANDS = (
     "parity",
     "fit",
     "predict",
+    "detect",
+    "train_detector",
     "bench",
 )
 
@@ -84,7 +86,8 @@ def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
 
 
 for _name in COMMANDS:
-    app.command(_name)(_without_traceback(getattr(import_module(f"ngml.cli.{_name}"), _name)))
+    _command = getattr(import_module(f"ngml.cli.{_name}"), _name)
+    app.command(_name.replace("_", "-"))(_without_traceback(_command))
 
 
 def main() -> None:

@@ -1,0 +1,103 @@
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+from typer.testing import CliRunner
+
+from ngml.cli import app
+from ngml.errors import InputError
+from ngml.vision.boxes import overlaps
+from ngml.vision.detector import Detector, average_precision
+
+
+def ngml(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)))
+
+
+def scene(seed):
+    """A wide, light sign with a dark bar, on noise."""
+    rng = np.random.default_rng(seed)
+    picture = rng.integers(60, 110, (110, 160, 3), np.uint8)
+    left, top, height = map(int, rng.integers([5, 5, 28], [65, 55, 44]))
+    sign = picture[top : top + height, left : left + 2 * height]
+    sign[:] = 230
+    sign[height // 3 : -height // 3, 8:-8] = 10
+    return picture, [{"box": [left, top, left + 2 * height, top + height]}]
+
+
+@pytest.fixture(scope="module")
+def signs(tmp_path_factory):
+    folder, labels = tmp_path_factory.mktemp("signs"), {}
+    for seed in range(8):
+        picture, labels[f"{seed}.png"] = scene(seed)
+        Image.fromarray(picture).save(folder / f"{seed}.png")
+    (folder / "labels.json").write_text(json.dumps(labels))
+    result = ngml("train-detector", folder, "--out", folder / "signs.npz", "--effort", 0.1)
+    assert result.exit_code == 0, result.output
+    return folder
+
+
+def test_learns_a_users_boxes_and_finds_them_in_the_upright_photo(signs, tmp_path):
+    detector = Detector.load(signs / "signs.npz")
+    assert detector.coarse.columns > detector.coarse.rows
+    pictures, labels = zip(*map(scene, range(20, 26)), strict=True)
+    assert average_precision([detector.find(picture) for picture in pictures], labels) > 0.9
+
+    large = np.zeros((1200, 1920, 3), np.uint8) + 85
+    large[:330, :480] = pictures[0].repeat(3, 0).repeat(3, 1)
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.fromarray(np.rot90(large)).save(tmp_path / "large.jpg", exif=exif)
+    result = ngml("detect", tmp_path / "large.jpg", "--model", signs / "signs.npz", "--json")
+    best = json.loads(result.stdout)["large.jpg"][0]
+    assert overlaps(best["box"], 3 * np.array(labels[0][0]["box"])) > 0.6
+
+
+def test_training_refuses_before_it_starts(tmp_path):
+    out = tmp_path / "mine.npz"
+    out.write_text("mine")
+    assert "exists" in ngml("train-detector", tmp_path, "--out", out).stderr
+    Image.new("RGB", (50, 50)).save(tmp_path / "a.png")
+    for boxes, cause in ([], "no photo has a box"), ([{"box": [60, 0, 70, 9]}], "outside"):
+        (tmp_path / "labels.json").write_text(json.dumps({"a.png": boxes}))
+        assert cause in ngml("train-detector", tmp_path, "--out", out, "--force").stderr
+    assert out.read_text() == "mine"
+
+
+def test_a_bad_photo_stops_no_other_and_no_file_is_replaced(tmp_path):
+    bad, blank, foreign = (tmp_path / name for name in ("bad.jpg", "a.png", "a-boxes.jpg"))
+    bad.write_text("no picture")
+    foreign.write_text("mine")
+    Image.new("L", (200, 200), 128).save(blank)
+    result = ngml("detect", bad, blank, "--json", "--draw", tmp_path)
+    assert (result.exit_code, json.loads(result.stdout)) == (2, {"a.png": []})
+    assert len(result.stderr.splitlines()) == 1
+    assert foreign.read_text() == "mine"
+    assert (tmp_path / "a-boxes-2.jpg").exists()
+
+
+@given(st.integers(1, 120), st.integers(1, 120), st.integers(0, 255))
+def test_a_blank_photo_has_no_pedestrians(height, width, grey):
+    assert Detector.load().find(np.full((height, width, 3), grey, np.uint8)) == []
+
+
+def test_other_files_are_not_taken_for_detectors(tmp_path):
+    path = tmp_path / "model.npz"
+    np.savez(path, detector_format=99)
+    with pytest.raises(InputError, match="format 99"):
+        Detector.load(path)
+    for content in b"", b"text", path.read_bytes()[:60]:
+        path.write_bytes(content)
+        with pytest.raises(InputError, match="not a detector"):
+            Detector.load(path)
+
+
+def test_average_precision_counts_a_second_box_as_wrong():
+    a, b, missed = ([x, 0, x + 10, 10] for x in (0, 20, 40))
+    found = [{"box": a, "score": 0.9}, {"box": a, "score": 0.8}, {"box": b, "score": 0.7}]
+    labels = [{"box": box} for box in (a, b, missed)]
+    assert average_precision([found], [labels]) == pytest.approx((1 + 2 / 3) / 3)
+    assert average_precision([[]], [labels]) == 0
