@@ -1,6 +1,8 @@
 """Optimisers for where the optimum matters and the course's exact path does not."""
 
-from functools import partial
+import os
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +20,20 @@ def quasi_newton(cost: Cost, start: Array, iterations: int) -> Array:
     from scipy.optimize import minimize
 
     options = {"maxiter": iterations, "ftol": 1e-7, "gtol": 1e-5}
-    return minimize(cost, start, jac=True, method="L-BFGS-B", options=options).x
+    # Two sets of BLAS threads, woken in turn, spin against each other and take 30 times as long.
+    with _blas_of_scipy().limit(limits=1):
+        return minimize(cost, start, jac=True, method="L-BFGS-B", options=options).x
+
+
+@cache
+def _blas_of_scipy() -> Any:
+    """Select the BLAS that SciPy's wheels bring beside NumPy's. Other builds share one."""
+    import scipy
+    from threadpoolctl import ThreadpoolController
+
+    loaded, folder = ThreadpoolController(), os.path.realpath(scipy.__path__[0])
+    paths = [library.filepath for library in loaded.lib_controllers]
+    return loaded.select(filepath=[path for path in paths if path.startswith(folder)])
 
 
 def minimise_logistic(examples: Examples, label: int, lambda_: float, start: Array) -> Array:

@@ -12,6 +12,7 @@ from sklearn.svm import SVC
 
 from ngml import ex4, ex5, method
 from ngml.algorithms import ridge
+from ngml.algorithms.examples import Examples
 from ngml.algorithms.kernels import Gaussian, as_kernel
 from ngml.algorithms.logistic import logistic_cost
 from ngml.algorithms.minimising import minimise_logistic
@@ -64,7 +65,8 @@ def test_the_logistic_optimum(n):
         LogisticRegression(C=0.5, tol=1e-10, max_iter=999).fit(X[:, 1:], y),
     )
     best = cost(np.r_[peer.intercept_, peer.coef_[0]])[0]
-    assert cost(minimise_logistic(cost, np.zeros(n + 1)))[0] == pytest.approx(best, rel=1e-5)
+    theta = minimise_logistic(Examples(cost.X, cost.y), 1, cost.lambda_, np.zeros(n + 1))
+    assert cost(theta)[0] == pytest.approx(best, rel=1e-5)
 
 
 @pytest.mark.parametrize("hidden", [(), (4,), (4, 3), (2, 5, 3)])
