@@ -23,8 +23,9 @@ def plot_errors(
     ax.plot(x, validation, "s--", markersize=4, label="Validation")
     if chosen is not None:
         ax.axvline(chosen, color=INK, linewidth=1, linestyle=":", label="Chosen")
-        ax.set_xscale("log")
-    ax.set_ylim(bottom=-0.02 * ax.get_ylim()[1])
+        ax.set_xscale("log" if chosen > 0 else "linear")
+    top = 1.05 * ax.get_ylim()[1]
+    ax.set_ylim(-0.02 * top, top)
     return ax
 
 

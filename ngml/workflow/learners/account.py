@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ngml.algorithms.checks import Array
+from ngml.algorithms.distances import squared_lengths
 from ngml.algorithms.metrics import (
     confusion_matrix,
     precision_recall_f1,
@@ -15,29 +16,36 @@ from ngml.algorithms.metrics import (
 )
 from ngml.algorithms.selection import learning_curve
 from ngml.plots.supervised import plot_confusion, plot_errors, plot_predicted, plot_tradeoff
-from ngml.report.blocks import Block, Heading, Plot, Table, Text
+from ngml.report.blocks import Block, Heading, Notice, Plot, Table, Text
 from ngml.workflow.diagnosis import Errors, diagnose
 from ngml.workflow.learner import Learnt
 from ngml.workflow.learners.supervised import Family, Rows
 
 _CURVE_ROWS = 5000  # the curves are drawn from this many rows at most
+_FEW = 10
 _SYMBOLS = {"lambda": "λ", "sigma": "σ"}
 
 
 def account(family: Family) -> Learnt:
     """Choose the model, and only then look at the test rows."""
     setting, parameters = family.choose()
+    parameters = family.with_threshold(parameters)
     problem, y, held = family.problem, family.training.y, family.validation
     counts = np.bincount(y, minlength=family.K + 1)[1:] if family.K else None
     guess: Any = y.mean() if counts is None else counts.argmax() + 1
     errors = family.errors(parameters, held)
+    constant = family.errors_of(family.rare or guess, held.y)
     evidence = Errors(
         family.errors(parameters, family.training).mean(),
         errors.mean(),
-        np.mean(held.y != guess if family.K else (held.y - guess) ** 2),
+        constant.mean(),
         errors.std() / errors.size**0.5,
     )
-    diagnosis, advice = diagnose(evidence, family.K > 0, held.X.shape[1] / len(y))
+    fixed = any(value is not None for value in family.options.values())
+    # Where the user's settings, or this kind, miss a pattern, the fault is not in the data.
+    signal = fixed or _beats(errors, constant) or _beats(_neighbours(family), constant)
+    signal = signal or (family.rare > 0 and _ranks_the_rare_high(family, parameters))
+    diagnosis, advice = diagnose(evidence, _measure(family), held.X.shape[1] / len(y), signal)
 
     truth, predicted = family.tested(parameters)
     rare = int(counts[1] <= counts[0]) + 1 if counts is not None and family.K == 2 else None
@@ -53,9 +61,45 @@ def account(family: Family) -> Learnt:
         ),
         Text(advice),
     ]
+    if "threshold" in parameters:
+        moved = (
+            "is rare, so its threshold was moved to the best validation F1, at a cost in accuracy"
+        )
+        summary.append(Text(f"{problem.classes[family.rare - 1]!r} {moved}."))
+    if (count := np.sum(held.y == family.rare) if family.rare else len(held.y)) < _FEW:
+        rows = "validation rows" + " of the rare class" * bool(family.rare)
+        summary.append(Notice(f"With so few {rows} ({count}), all these figures are rough."))
     test = ours | {f"baseline_{name}": value for name, value in trivial.items()}
     details = [*_curves(family, setting), *_error_analysis(family, parameters, rare)]
     return Learnt(parameters | family.scaling, setting, test, diagnosis, summary, details)
+
+
+def _measure(family: Family) -> str:
+    return "1 − F1" if family.rare else "error" if family.K else "RMSE"
+
+
+def _beats(errors: Array, constant: Array) -> bool:
+    """Say whether errors on the first validation rows are clearly below a constant answer's."""
+    gains = constant[: errors.size] - errors
+    luck = 2.5 * gains.std() / gains.size**0.5  # above 2, since the best of many models is judged
+    return bool(gains.mean() > luck or gains.mean() >= errors.mean())
+
+
+def _ranks_the_rare_high(family: Family, parameters: Mapping[str, Any]) -> bool:
+    """The rank-sum test, which needs far fewer rows of the rare class than a test of F1 does."""
+    X, y = family.validation
+    scores = family.scores(parameters, X)[:, family.rare - 1]
+    rare = scores[y == family.rare]
+    ranks = np.sort(scores).searchsorted(rare) / y.size  # by chance: mean ½, variance 1/12
+    return bool((ranks - 0.5).sum() > 3 * (rare.size / 12) ** 0.5)
+
+
+def _neighbours(family: Family) -> Array:
+    """Return the errors of asking the five nearest training rows, which follow any shape."""
+    (X, y), (Xval, yval) = family.first(_CURVE_ROWS), (a[:500] for a in family.validation)
+    near = y[(squared_lengths(X) - 2 * Xval @ X.T).argpartition(min(4, len(y) - 1))[:, :5]]
+    answers = [np.bincount(row).argmax() for row in near] if family.K else near.mean(axis=1)
+    return family.errors_of(np.array(answers), yval)
 
 
 def _figures(y: Any, predicted: Any, positive: int | None) -> dict[str, float]:
@@ -75,10 +119,11 @@ def _describe(setting: Mapping[str, Any]) -> str:
 
 def _curves(family: Family, setting: dict[str, Any]) -> list[Block]:
     training, held = family.first(_CURVE_ROWS), Rows(*(a[:_CURVE_ROWS] for a in family.validation))
-    label, knob = "Wrong (%)" if family.K else "RMSE", family.knob
+    label = "1 − F1 (%)" if family.rare else "Wrong (%)" if family.K else "RMSE"
+    knob = family.knob
 
-    def error(parameters: Mapping[str, Any], X: Array, y: Any) -> float:
-        mean = float(family.errors(parameters, Rows(X, y)).mean())
+    def error(parameters: dict[str, Any], X: Array, y: Any) -> float:
+        mean = float(family.errors(family.with_threshold(parameters), Rows(X, y)).mean())
         return 100 * mean if family.K else mean**0.5
 
     def learning(ax: Any) -> None:
@@ -130,7 +175,7 @@ def _curves(family: Family, setting: dict[str, Any]) -> list[Block]:
 def _error_analysis(family: Family, parameters: dict[str, Any], rare: int | None) -> list[Block]:
     problem, (X, y) = family.problem, family.validation
     scores, names = family.scores(parameters, X), problem.classes
-    predicted = scores.argmax(axis=1) + 1 if family.K else scores
+    predicted = family.answers(parameters, X)
     blocks: list[Block] = [Heading("Errors on the validation rows")]
     if family.K:
         draw = partial(plot_confusion, confusion_matrix(y, predicted, family.K), names)
@@ -141,7 +186,8 @@ def _error_analysis(family: Family, parameters: dict[str, Any], rare: int | None
             Plot("predicted", "Predicted against true", draw, labels=(problem.target, "Predicted"))
         )
     if rare:
-        lead = scores[:, rare - 1] - scores[:, 2 - rare]
+        lead = scores[:, 1] - scores[:, 0] - parameters.get("threshold", 0)
+        lead = lead if rare == 2 else -lead
         draw = partial(plot_tradeoff, *threshold_tradeoff(y == rare, lead))
         caption = f"For {names[rare - 1]!r}. A higher threshold buys precision with recall."
         blocks.append(

@@ -11,7 +11,7 @@ from ngml.algorithms.minimising import minimise_logistic
 from ngml.workflow.learner import Learnt, Predicted, Problem
 from ngml.workflow.learners.account import account
 from ngml.workflow.learners.polynomial import as_parameters, best_degree, linear_scores, terms
-from ngml.workflow.learners.probabilities import log_loss, most_probable
+from ngml.workflow.learners.probabilities import log_loss, with_probability
 from ngml.workflow.learners.supervised import Candidate, Family, Rows, scaled, split
 
 __all__ = ["fit", "predict", "split"]
@@ -51,4 +51,4 @@ def fit(problem: Problem) -> Learnt:
 
 def predict(parameters: Mapping[str, Any], X: Array) -> Predicted:
     """Return each row's label and its probability."""
-    return most_probable(Logistic.scores(parameters, scaled(parameters, X)))
+    return with_probability(parameters, Logistic.scores(parameters, scaled(parameters, X)))

@@ -12,7 +12,7 @@ from ngml.algorithms.minimising import quasi_newton
 from ngml.algorithms.network import labelled_cost, output_scores
 from ngml.workflow.learner import Learnt, Predicted, Problem
 from ngml.workflow.learners.account import account
-from ngml.workflow.learners.probabilities import log_loss, most_probable
+from ngml.workflow.learners.probabilities import log_loss, with_probability
 from ngml.workflow.learners.supervised import Candidate, Family, Rows, grid, scaled, split
 
 __all__ = ["fit", "predict", "split"]
@@ -60,4 +60,4 @@ def fit(problem: Problem) -> Learnt:
 
 def predict(parameters: Mapping[str, Any], X: Array) -> Predicted:
     """Return each row's label and its probability."""
-    return most_probable(Network.scores(parameters, scaled(parameters, X)))
+    return with_probability(parameters, Network.scores(parameters, scaled(parameters, X)))

@@ -41,7 +41,7 @@ def best_degree(family: Family, lambdas: Sequence[float]) -> Candidate:
             raise mismatch("degree", f"one that makes at most {ASKED_TERMS:,} terms", got)
         return family.best_along({"degree": degree}, lambdas)
     best = family.best_along({"degree": 1}, lambdas)
-    for degree in range(2, MOST_DEGREE + 1):
+    for degree in range(2, min(MOST_DEGREE, m // 2) + 1):
         count = count_terms(n, degree)
         too_large = count > MOST_TERMS or m * count**2 * max(family.K - 1, 1) > MOST_WORK
         if too_large or degree > best.setting["degree"] + 2:

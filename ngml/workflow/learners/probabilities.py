@@ -1,5 +1,8 @@
 """Logistic scores (m, K) as probabilities: each label's g(z), over their sum."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 
 from ngml.algorithms.checks import Array, Indices
@@ -16,8 +19,14 @@ def log_loss(Z: Array, y: Indices) -> Array:
     return -_log_probabilities(Z)[np.arange(len(y)), y - 1]
 
 
-def most_probable(Z: Array) -> Predicted:
-    """Return each row's most probable label, with that probability."""
-    return Predicted(
-        Z.argmax(axis=1) + 1, {"probability": np.exp(_log_probabilities(Z).max(axis=1))}
-    )
+def best_labels(parameters: Mapping[str, Any], Z: Array) -> Indices:
+    """Return the label with the highest score. With a threshold, label 2 must lead by that."""
+    if "threshold" in parameters:
+        return 1 + (Z[:, 1] - Z[:, 0] > parameters["threshold"]).astype(np.int64)
+    return Z.argmax(axis=1) + 1
+
+
+def with_probability(parameters: Mapping[str, Any], Z: Array) -> Predicted:
+    """Return each row's label, with its probability."""
+    labels = best_labels(parameters, Z)
+    return Predicted(labels, {"probability": np.exp(-log_loss(Z, labels))})

@@ -7,11 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ngml.algorithms.checks import Array, as_positive
+from ngml.algorithms.checks import Array, as_number, as_positive
+from ngml.algorithms.detector import best_threshold
 from ngml.algorithms.examples import Examples
+from ngml.algorithms.metrics import precision_recall_f1
 from ngml.algorithms.splitting import split_rows
 from ngml.workflow.learner import Problem, Split
+from ngml.workflow.learners.probabilities import best_labels
 from ngml.workflow.learners.unlabelled import scaled_training_rows
+
+SKEWED = 0.1  # if one of two classes has a lower share, F1 judges, and not accuracy
 
 
 def split(problem_rows: int, y: Any, rng: np.random.Generator) -> Split:
@@ -26,7 +31,9 @@ def scaled(parameters: Mapping[str, Any], X: Array) -> Array:
 
 def grid(options: Mapping[str, Any], name: str, values: Sequence[float]) -> Sequence[float]:
     """Return the values to try: only the user's, if they gave one."""
-    return values if options.get(name) is None else [as_positive(name, options[name])]
+    if (given := options.get(name)) is None:
+        return values
+    return [as_number(name, given, least=0) if name == "lambda_" else as_positive(name, given)]
 
 
 class Rows(NamedTuple):
@@ -71,6 +78,9 @@ class Family(ABC):
         self.training = Rows(X[order], problem.y[train][order])
         self.validation = Rows(scaled(self.scaling, problem.X[validation]), problem.y[validation])
         self.candidates: list[Candidate] = []
+        share = np.mean(self.training.y == 2)
+        skewed = self.K == 2 and min(share, 1 - share) < SKEWED
+        self.rare = 1 + int(share < 0.5) if skewed else 0
 
     def first(self, m: int) -> Rows:
         """Return a random m of the training rows."""
@@ -122,12 +132,31 @@ class Family(ABC):
     def errors(self, parameters: Mapping[str, Any], rows: Rows) -> Array:
         """Return each row's squared error or, for classes, 1 where it is wrong."""
         answers = self.answers(parameters, rows.X)
-        return (answers != rows.y) * 1.0 if self.K else (answers - rows.y) ** 2
+        return self.errors_of(answers, rows.y)
+
+    def errors_of(self, answers: Any, y: Any) -> Array:
+        """Return `errors` for these answers. For skewed classes, their mean is 1 − F1."""
+        if not self.K:
+            return (answers - y) ** 2
+        both = np.mean(y == self.rare) + np.mean(answers == self.rare)
+        return (answers != y) / (both or 1.0)
+
+    def with_threshold(self, parameters: dict[str, Any]) -> dict[str, Any]:
+        """For skewed classes, move the threshold if that clearly raises the validation F1."""
+        X, y = self.validation
+        if not (positive := y == self.rare).any():
+            return parameters
+        scores = self.scores(parameters, X)
+        lag = scores[:, 2 - self.rare] - scores[:, self.rare - 1]
+        handicap, F1 = best_threshold(positive, lag)
+        if precision_recall_f1(positive, lag < 0)[2] > F1 - 0.05:
+            return parameters
+        return parameters | {"threshold": -handicap if self.rare == 2 else handicap}
 
     def answers(self, parameters: Mapping[str, Any], X: Array) -> Any:
         """Return, for scaled examples, the predictions or the labels."""
         scores = self.scores(parameters, X)
-        return scores.argmax(axis=1) + 1 if self.K else scores
+        return best_labels(parameters, scores) if self.K else scores
 
     def tested(self, parameters: dict[str, Any]) -> tuple[Any, Any]:
         """Return the test rows' targets, and the answers for them."""

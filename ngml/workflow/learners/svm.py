@@ -12,6 +12,7 @@ from ngml.algorithms.sigmoid import activate
 from ngml.errors import InputError
 from ngml.workflow.learner import Learnt, Predicted, Problem
 from ngml.workflow.learners.account import account
+from ngml.workflow.learners.probabilities import best_labels
 from ngml.workflow.learners.supervised import Candidate, Family, Rows, grid, scaled, split
 
 __all__ = ["fit", "predict", "split"]
@@ -52,6 +53,10 @@ class Svm(Family):
 
     def losses(self, parameters: Mapping[str, Any], rows: Rows) -> Array:
         """A softened count of errors, from the narrowest margin of each row's own label."""
+        if self.rare:  # that count would favour flagging nothing, so judge the order of the rows
+            decisions = _machine(parameters).decisions(rows.X)[:, 0]
+            ranks = decisions.argsort().argsort() / decisions.size
+            return np.where(rows.y == 2, 1 - ranks, ranks)
         low, high = np.array(label_pairs(self.K)).T
         side = (rows.y[:, None] == high) * 1.0 - (rows.y[:, None] == low)
         margins = np.where(side, side * _machine(parameters).decisions(rows.X), np.inf).min(axis=1)
@@ -86,4 +91,4 @@ def fit(problem: Problem) -> Learnt:
 
 def predict(parameters: Mapping[str, Any], X: Array) -> Predicted:
     """Return each row's label."""
-    return Predicted(_machine(parameters).predict(scaled(parameters, X)))
+    return Predicted(best_labels(parameters, Svm.scores(parameters, scaled(parameters, X))))
