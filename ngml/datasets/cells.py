@@ -13,6 +13,8 @@ from ngml.errors import InputError
 
 _DATE = r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})([T ]\d.*)?|\d\d?:\d\d(:[\d.]+)?"
 _LOOKS_NUMERIC = r"[-+−($€£¥ ]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?[-%$€£)\s]*"
+_WITH_UNIT = r"[-+−]?\d[\d.,]*( [^\W\d]{1,6}[23]?| ?(°[CF]?|[kmc]?[gm]|ml|m?s))"
+_SPACED = r"[-+]?[1-9]\d{0,2}([\s'’]\d{3})+([.,]\d+)?"
 _THOUSANDS = r"[-+]?[1-9]\d{0,2}([.,]\d{3})+"
 _GROUPED = {  # both marks are present, so neither is in doubt
     r"[-+]?[1-9]\d{0,2}(,\d{3})+\.\d+": ",",
@@ -51,6 +53,10 @@ def kind_of(column: pd.Series) -> str:
     cells = cells[~cells.str.casefold().isin(EMPTY)]
     if cells.str.fullmatch(_DATE).mean() > 0.5:
         return "date"
+    if cells.str.fullmatch(r"\d+").all() and cells.str.match(r"0\d").any():
+        return "text"  # codes, such as 01234
+    if cells[cells.str.fullmatch(_WITH_UNIT)].nunique() > max(10, cells.nunique() / 2):
+        return "number"  # to be refused as one: "12 kg" is no category
     return "number" if cells.str.fullmatch(_LOOKS_NUMERIC).mean() >= 0.5 else "text"
 
 
@@ -60,6 +66,8 @@ def as_numbers(column: pd.Series, advice: str = "") -> Array:
         numbers, wrong = column.to_numpy(float, na_value=np.nan), False
     else:
         cells = as_labels(column).str.replace("−", "-")
+        spaced = cells.str.fullmatch(_SPACED)
+        cells[spaced] = cells[spaced].str.replace(r"[\s'’]", "", regex=True)
         missing = cells.str.casefold().isin(EMPTY)
         numbers = pd.to_numeric(_with_points(cells.mask(missing, "")), errors="coerce")
         numbers = numbers.to_numpy(float, na_value=np.nan)

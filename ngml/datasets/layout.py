@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -13,6 +14,7 @@ from charset_normalizer import from_bytes
 from ngml.errors import InputError
 
 NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
+_DOUBTFUL = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _SAMPLE_BYTES = 1 << 20
 _SEPARATORS = (",", "\t", ";", "|", " ")
 
@@ -26,7 +28,8 @@ class Layout:
     skip: int
     names: list[str]
     verbatim: list[str]
-    """Columns to keep as text, since as numbers they would lose their leading zeros."""
+    """Columns to keep as text, since as numbers they would lose leading zeros or last digits."""
+    decimal: str
 
 
 def sniff(path: Path) -> Layout:
@@ -45,23 +48,27 @@ def sniff(path: Path) -> Layout:
     separator = max(splits, key=lambda each: _fitness(splits[each], each))
     ends, rows = [end for end, _ in splits[separator]], [cells for _, cells in splits[separator]]
     start, names = find_header(rows, path)
-    _refuse_thousands_points(rows[start:], names, separator)
+    numbers = [cell for row in rows[start:] for cell in row if NUMBER.fullmatch(cell)]
+    commas = [cell for cell in numbers if "," in cell]
+    # Where commas are decimal, as semicolons suggest too, 1.234 may well be over a thousand.
+    if commas or separator == ";":
+        refuse_thousands_points(rows[start:], names)
+    points = separator == "," or any("." in cell for cell in numbers)
+    continental = not points and not all(map(_DOUBTFUL.fullmatch, commas))
     verbatim = [
         name
         for j, name in enumerate(names)
-        if any(re.fullmatch(r"0\d+", row[j]) for row in rows[start:] if j < len(row))
+        if any(re.fullmatch(r"0\d+|\d{16,}", row[j]) for row in rows[start:] if j < len(row))
     ]
     encoding = "utf-8-sig" if found.encoding in ("utf_8", "ascii") else found.encoding
-    return Layout(encoding, separator, ends[start - 1] if start else 0, names, verbatim)
+    skip = ends[start - 1] if start else 0
+    return Layout(encoding, separator, skip, names, verbatim, "," if continental else ".")
 
 
-def _refuse_thousands_points(rows: list[list[str]], names: list[str], separator: str) -> None:
-    """Where commas are decimal, as semicolons suggest too, 1.234 may well be over a thousand."""
-    numbers = [cell for row in rows for cell in row if NUMBER.fullmatch(cell)]
-    doubtful = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
-    pointed = [cell for cell in numbers if "." in cell]
-    continental = separator == ";" or any("," in cell for cell in numbers)
-    if continental and pointed and all(map(doubtful.fullmatch, pointed)):
+def refuse_thousands_points(rows: Sequence[Sequence[str]], names: Sequence[str]) -> None:
+    """Raise if every number that has a point, like 1.234, could be read in two ways."""
+    pointed = [cell for row in rows for cell in row if "." in cell and NUMBER.fullmatch(cell)]
+    if pointed and all(map(_DOUBTFUL.fullmatch, pointed)):
         name = next(
             n for row in rows for n, cell in zip(names, row, strict=False) if cell == pointed[0]
         )
@@ -92,7 +99,9 @@ def _fitness(records: list[tuple[int, list[str]]], separator: str) -> tuple[bool
     width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
     cells = [cell for row in rows for cell in row if cell]
     numbers = sum(bool(NUMBER.fullmatch(cell)) for cell in cells) / max(len(cells), 1)
-    even = width > 1 and count >= 0.6 * len(rows) and (separator != " " or numbers > 0.8)
+    # Spaces also stand between words, and beside other separators.
+    spaced = numbers > 0.8 or (numbers >= 0.4 and not any("," in cell for cell in cells))
+    even = width > 1 and count >= 0.6 * len(rows) and (separator != " " or spaced)
     # Semicolons or tabs on every row are no accident; commas may be decimal ones.
     return even, (separator in "\t;|") + numbers / 2 if even else 0, -_SEPARATORS.index(separator)
 
@@ -108,7 +117,8 @@ def find_header(rows: Sequence[Sequence[str]], path: Path) -> tuple[int, list[st
     def is_title(row: Sequence[str]) -> bool:
         cells = list(filter(None, row))
         words = not any(map(NUMBER.fullmatch, cells))
-        narrow = len(row) < used - 1 or (len(cells) <= usual / 2 and words)
+        over_row_names = len(row) == used and not row[0] and all(row[1:])
+        narrow = len(row) < used - 1 or (len(cells) <= usual / 2 and words and not over_row_names)
         return (
             not cells
             or narrow
@@ -118,7 +128,7 @@ def find_header(rows: Sequence[Sequence[str]], path: Path) -> tuple[int, list[st
     first = next((i for i, row in enumerate(rows) if not is_title(row)), 0)
     top, body = list(rows[first]), [row for row in rows[first + 1 :] if any(row)]
     top = [""] * (used - len(top)) + top  # R writes no name over its row names
-    if not _is_header(top, body):
+    if not _is_header(top, body, f"{path}: line {first + 1}"):
         return first, [str(j + 1) for j in range(used)]
     names = [name or f"column {j + 1}" for j, name in enumerate(top)]
     if twice := [name for name, count in Counter(map(str.casefold, names)).items() if count > 1]:
@@ -126,15 +136,53 @@ def find_header(rows: Sequence[Sequence[str]], path: Path) -> tuple[int, list[st
     return first + 1, names
 
 
-def _is_header(top: list[str], body: list[Sequence[str]]) -> bool:
-    """A header has words above numbers, or words that do not come again, or counts 0, 1, 2 …."""
+def _is_header(top: list[str], body: list[Sequence[str]], place: str) -> bool:
+    """A header has words above numbers, or words that do not come again, or numbers in order."""
     columns = [[row[j] for row in body if j < len(row) and row[j]] for j in range(len(top))]
     numeric = [2 * sum(bool(NUMBER.fullmatch(c)) for c in cells) > len(cells) for cells in columns]
-    above = [cell for cell, numbers in zip(top, numeric, strict=True) if numbers and cell]
-    if above:
-        counting = len(above) > 2 and above[:-1] == [str(j) for j in range(len(above) - 1)]
-        return counting or any(not NUMBER.fullmatch(c) and c.casefold() not in EMPTY for c in above)
-    return not any(cell in cells for cell, cells in zip(top, columns, strict=True))
+    if not any(cell and numbers for cell, numbers in zip(top, numeric, strict=True)):
+        return not any(cell in cells for cell, cells in zip(top, columns, strict=True))
+    figures = [j for j, cell in enumerate(top) if numeric[j] and NUMBER.fullmatch(cell)]
+    words = [
+        cell
+        for j, cell in enumerate(top)
+        if numeric[j] and not NUMBER.fullmatch(cell)
+        if cell.casefold().lstrip("+-") not in {*EMPTY, "inf"}
+    ]
+    if len(words) >= max(len(figures), 1) or _are_names(top, figures, body):
+        return True
+    if words:
+        raise InputError(
+            f"{place} has both numbers and {words[0]!r:.40} above columns of numbers. If it is a "
+            "row, correct that cell; if it is the header, put a letter in each name."
+        )
+    return False
+
+
+def _are_names(top: list[str], figures: list[int], body: list[Sequence[str]]) -> bool:
+    """Say whether these numbers name their columns, as 0, 1, 2, years or wavelengths do."""
+
+    def steps(row: Sequence[str]) -> set[float]:
+        try:
+            values = [float(row[j].replace(",", ".")) for j in figures]
+        except (IndexError, ValueError):
+            return set()
+        return {b - a for a, b in pairwise(values)}
+
+    def is_whole(row: Sequence[str]) -> bool:
+        return all(j < len(row) and row[j].isdecimal() for j in figures)
+
+    def is_years(row: Sequence[str]) -> bool:
+        return is_whole(row) and all(1900 <= int(row[j]) <= 2100 for j in figures)
+
+    if min(steps(top), default=0) <= 0 or not body:
+        return False
+    if len(figures) >= 8 and not any(min(steps(row), default=0) > 0 for row in body):
+        return True
+    if is_years(top):
+        return not any(map(is_years, body))
+    counts = is_whole(top) and steps(top) == {1} and top[figures[0]] == "0"
+    return counts and (len(figures) > 3 or 2 * sum(map(is_whole, body)) < len(body))
 
 
 EMPTY = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "--", ".", "<na>"])

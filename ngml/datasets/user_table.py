@@ -1,8 +1,10 @@
 """A user's table as a DataFrame, whose index is each row's line in the file."""
 
+import csv
+import re
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -11,10 +13,12 @@ import numpy as np
 import pandas as pd
 
 from ngml.algorithms.checks import as_dense
-from ngml.datasets.layout import Layout, find_header, sniff
+from ngml.datasets.cells import as_labels, as_numbers
+from ngml.datasets.layout import NUMBER, Layout, find_header, refuse_thousands_points, sniff
 from ngml.errors import InputError
 
 MOST_BYTES, MOST_SHEET_BYTES = 2_000_000_000, 200_000_000
+_TOTAL = re.compile(r"(grand )?(totals?|totale|totaal|sum|summe|gesamt)\b", re.IGNORECASE)
 
 
 def read_table(path: Path) -> pd.DataFrame:
@@ -31,7 +35,26 @@ def read_table(path: Path) -> pd.DataFrame:
     frame = frame.dropna(how="all") if frame.shape[1] > 1 else _trimmed(frame)
     if frame.empty:
         raise InputError(f"{path} has no rows of data")
+    if _ends_in_totals(frame):
+        raise InputError(f"{path}: line {frame.index[-1]} holds the totals of the rest. Remove it.")
     return frame.rename_axis("line")
+
+
+def _ends_in_totals(frame: pd.DataFrame) -> bool:
+    """Say whether the last row holds sums: in every column of numbers, or beside "Total"."""
+
+    def is_sum(name: str) -> bool:
+        with suppress(InputError):
+            values = np.nan_to_num(as_numbers(frame[name]))
+            several = np.count_nonzero(values[:-1]) > 2
+            return several and bool(np.isclose(values[:-1].sum(), values[-1], rtol=1e-3))
+        return False
+
+    last = as_labels(frame.iloc[-1])
+    numbers = [name for name, cell in last.items() if NUMBER.fullmatch(cell)]
+    if any(map(_TOTAL.match, last)):
+        return any(map(is_sum, numbers))
+    return len(frame) > 10 and len(numbers) > 1 and all(map(is_sum, numbers))
 
 
 def _trimmed(frame: pd.DataFrame) -> pd.DataFrame:
@@ -44,6 +67,7 @@ def csv_options(layout: Layout) -> dict[str, Any]:
     return {
         "sep": r"\s+" if layout.separator == " " else layout.separator,
         "encoding": layout.encoding,
+        "decimal": layout.decimal,
         "skiprows": layout.skip,
         "names": layout.names,
         "index_col": False,
@@ -78,7 +102,25 @@ def _read_text(path: Path) -> pd.DataFrame:
     with csv_errors(path, layout):
         frame = pd.read_csv(path, **csv_options(layout))
     frame.index += layout.skip + 1
+    if frame.loc[frame.iloc[:, -1].isna()].notna().any(axis=None):
+        with csv_errors(path, layout):
+            _refuse_short_rows(path, layout)
     return frame
+
+
+def _refuse_short_rows(path: Path, layout: Layout) -> None:
+    """pandas fills a short row at its end, though the cell may be missing anywhere."""
+    due = max(j for j, name in enumerate(layout.names, 1) if name != f"column {j}" or j == 1)
+    with path.open(encoding=layout.encoding, newline="") as file:
+        lines = (" ".join(line.split()) for line in file) if layout.separator == " " else file
+        reader = csv.reader(lines, delimiter=layout.separator, skipinitialspace=True)
+        with suppress(csv.Error):  # a cell too long for `csv`, which pandas has read
+            for cells in reader:
+                if len(cells) < due and reader.line_num > layout.skip and "".join(cells).strip():
+                    found = layout.separator.join(cells)
+                    raise ValueError(
+                        f"line {reader.line_num} has {len(cells)} of the {due} cells: {found!r:.60}"
+                    )
 
 
 def _read_sheet(path: Path) -> pd.DataFrame:
@@ -97,6 +139,8 @@ def _read_sheet(path: Path) -> pd.DataFrame:
     frame = max(sheets.values(), key=lambda sheet: sheet.size).dropna(axis=1, how="all")
     cells = frame.head(500).fillna("").map(lambda cell: str(cell).strip()).to_numpy().tolist()
     start, frame.columns = find_header(cells, path)
+    texts = frame.iloc[start : start + 500].map(lambda cell: cell if isinstance(cell, str) else "")
+    refuse_thousands_points(texts.to_numpy().tolist(), frame.columns)
     frame.index += 1
     return frame.iloc[start:].infer_objects()
 
@@ -119,6 +163,12 @@ def _read_mat(path: Path) -> pd.DataFrame:
     }
     if not arrays:
         raise InputError(f"{path} holds no matrix of numbers")
+    if {"Y", "R"} <= arrays.keys() and arrays["Y"].shape == arrays["R"].shape:  # as in ex8
+        items, users = arrays["R"].nonzero()
+        ratings = {"user": users + 1, "item": items + 1, "rating": arrays["Y"][items, users]}
+        return pd.DataFrame(ratings, range(1, users.size + 1))
+    if all(name.endswith("test") for name in arrays):  # as in spamTest.mat
+        arrays = {name.removesuffix("test"): array for name, array in arrays.items()}
     m = len(arrays.get("X", max(arrays.values(), key=np.size)))
     parts = [
         pd.DataFrame(

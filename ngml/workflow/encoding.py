@@ -11,13 +11,14 @@ import pandas as pd
 from ngml.algorithms.checks import Array, Indices
 from ngml.datasets.cells import as_labels, as_numbers, kind_of
 from ngml.errors import InputError
-from ngml.workflow.frames import column_named
+from ngml.workflow.frames import columns_named
 
 MOST_CATEGORIES = 100  # rarer ones, like those never seen, have no indicator
 MOST_FEATURES, MOST_ENTRIES = 20_000, 300_000_000
-_ID = re.compile(
-    r"(?i:(.*[\W_])?(id|key|uuid)|id[\W_].*|index|idx|row|no\.?|nr\.?|#|column 1|unnamed: 0)"
-    r"|.*[a-z]I[Dd]"
+_ID = re.compile(r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*)|.*[a-z]I[Dd]")
+_COUNTER = re.compile(
+    r"(?i)(.*[\W_])?(key|no\.?|nr\.?)|index|idx|row|#|column 1|unnamed: 0"
+    r"|(case|customer|patient|record|sample|serial|student|subject|user)([\W_]?number)?"
 )
 _CATEGORIES = "; if the column holds categories, name it with --categorical"
 
@@ -58,16 +59,21 @@ class Column:
 
 def _key(label: str) -> str:
     """Let "Red" meet "red", and "007" meet "7": a later file may be spelt differently."""
-    return normalize("NFKC", label).casefold().rstrip(".").lstrip("0")
+    key = normalize("NFKC", label).rstrip(".").lstrip("0")
+    # In a short code, such as the genotypes AA and Aa, case is meaning.
+    return key.casefold() if len(key) > 2 or key.casefold() == "no" else key
 
 
 def learn_columns(
-    frame: pd.DataFrame, train: Indices, categorical: Collection[str] = ()
+    frame: pd.DataFrame, train: Indices, categorical: Collection[str] = (), constants: bool = False
 ) -> tuple[list[Column], dict[str, str]]:
-    """Return the columns to use, and why each other one is left out."""
+    """Return the columns to use, and why each other one is left out.
+
+    `constants` keeps a column that has one value in the training rows: any other is an anomaly.
+    """
     columns, left_out = [], {}
     for name in frame.columns:
-        learnt = _learn(frame[name], train, name in categorical, alone=frame.shape[1] == 1)
+        learnt = _learn(frame[name], train, name in categorical, frame.shape[1] == 1, constants)
         if isinstance(learnt, str):
             left_out[name] = learnt
         else:
@@ -78,14 +84,16 @@ def learn_columns(
     return columns, left_out
 
 
-def _learn(cells: pd.Series, train: Indices, categorical: bool, alone: bool) -> Column | str:
+def _learn(
+    cells: pd.Series, train: Indices, categorical: bool, alone: bool, constants: bool
+) -> Column | str:
     name, kind = str(cells.name), "text" if categorical else kind_of(cells)
     if kind == "date":
         return "a date or a time (to use it, make it a number, such as an age in days)"
     if kind == "number":
         numbers = as_numbers(cells, _CATEGORIES)[train]
         numbers = numbers[~np.isnan(numbers)]
-        if not numbers.size or numbers.min() == numbers.max():
+        if not numbers.size or (numbers.min() == numbers.max() and not constants):
             return "constant" if numbers.size else "empty"
         if not alone and _is_identifier(name, numbers, len(cells)):
             return "an identifier"
@@ -95,7 +103,7 @@ def _learn(cells: pd.Series, train: Indices, categorical: bool, alone: bool) -> 
         labels[labels != ""].value_counts().sort_index().sort_values(ascending=False, kind="stable")
     )
     spelt = counts.groupby(counts.index.map(_key), sort=False).head(1)
-    if len(spelt) < 2:
+    if len(spelt) < (1 if constants else 2):
         return "constant" if len(spelt) else "empty"
     if not categorical and len(counts) > 5 and len(counts) > 0.9 * counts.sum():
         return "an identifier or free text"
@@ -103,12 +111,13 @@ def _learn(cells: pd.Series, train: Indices, categorical: bool, alone: bool) -> 
 
 
 def _is_identifier(name: str, numbers: Array, rows: int) -> bool:
-    """Whole numbers that seldom repeat under a name like "id", or a first column that counts."""
-    if not (_ID.fullmatch(name) or name == "1") or (numbers % 1).any():
+    """Whole numbers that seldom repeat under a name like "id", or count up under "index"."""
+    if not (_ID.fullmatch(name) or _COUNTER.fullmatch(name)) or (numbers % 1).any():
         return False
-    if name == "1":
-        return bool((np.diff(numbers) > 0).all() and numbers[0] >= 0 and numbers[-1] <= rows)
-    return np.unique(numbers).size > 0.5 * numbers.size
+    distinct = np.unique(numbers).size
+    if _ID.fullmatch(name):
+        return distinct > 0.5 * numbers.size
+    return distinct == numbers.size and (np.ptp(numbers) < 2 * rows or name == "column 1")
 
 
 def encode(columns: Sequence[Column], frame: pd.DataFrame) -> tuple[Array, dict[str, int]]:
@@ -119,9 +128,10 @@ def encode(columns: Sequence[Column], frame: pd.DataFrame) -> tuple[Array, dict[
             f"{len(frame):,} rows of {width:,} features are too many: the limits are "
             f"{MOST_FEATURES:,} features and {MOST_ENTRIES:,} cells. Use a sample, or --stream."
         )
-    X, filled, start = np.empty((len(frame), width), order="F"), {}, 0
-    for column in columns:
-        block, filled[column.name] = column.encode(frame[column_named(column.name, frame.columns)])
+    names = columns_named([column.name for column in columns], frame.columns)
+    X, filled, start = np.empty((len(frame), width)), {}, 0
+    for column, name in zip(columns, names, strict=True):
+        block, filled[column.name] = column.encode(frame[name])
         X[:, start : start + block.shape[1]] = block
         start += block.shape[1]
-    return np.ascontiguousarray(X), {name: count for name, count in filled.items() if count}
+    return X, {name: count for name, count in filled.items() if count}

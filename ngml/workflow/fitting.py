@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -48,7 +49,9 @@ def fit(
     `hold` is for `ngml.scale.cluster.fit`.
     """
     module, options = learner(kind), checked_options(kind, options)
-    frame, cells = features_and_target(kind, as_frame(data), y, target)
+    frame = as_frame(data)
+    header = list(frame.columns)
+    frame, cells = features_and_target(kind, frame, y, target)
     frame = frame.drop(columns=[column_named(name, frame.columns) for name in listed(ignore)])
     goal, unlabelled = Target("", []), 0
     if cells is not None and KINDS[kind].target:
@@ -65,7 +68,7 @@ def fit(
         columns, left_out = _user_and_item(frame, split.train, {"user": user, "item": item})
     else:
         named = [column_named(name, frame.columns) for name in listed(categorical)]
-        columns, left_out = learn_columns(frame, split.train, named)
+        columns, left_out = learn_columns(frame, split.train, named, kind == "anomaly")
     X, filled = encode(columns, frame)
     features = [feature for column in columns for feature in column.features]
     indicators = [column.categories is not None for column in columns for _ in column.features]
@@ -74,7 +77,8 @@ def fit(
         X, y, split, features, indicators, goal.name, classes, frame.index, seed, options, hold
     )
     notes = data_notes(tuple(map(len, split)), columns, left_out, filled, unlabelled)
-    return assemble(kind, columns, goal, module.fit(problem), len(frame), seed, notes)
+    model = assemble(kind, columns, goal, module.fit(problem), len(frame), seed, notes)
+    return replace(model, header=header)
 
 
 def checked_options(kind: str, options: dict[str, Any]) -> dict[str, Any]:

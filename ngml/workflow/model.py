@@ -31,6 +31,8 @@ class Model:
     seed: int
     summary: list[Block] = field(default_factory=list)
     details: list[Block] = field(default_factory=list)
+    header: list[str] = field(default_factory=list)
+    """All the columns of the table that it was fitted on, if they are known."""
 
     def __repr__(self) -> str:
         figures = ", ".join(f"{k} {v:.4g}" for k, v in self.test.items() if v is not None)
@@ -51,16 +53,22 @@ class Model:
         return values, dict(extra)
 
     def _named(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """Give a table with no header the model's names, if it has just as many columns."""
-        names = [column.name for column in self.columns]
-        numbered = list(frame.columns) == [str(j + 1) for j in range(frame.shape[1])]
-        ambiguous = self.target.name in frame.columns and all(name.isdigit() for name in names)
-        if (
-            numbered
-            and frame.shape[1] == len(names)
-            and (ambiguous or not set(names) <= set(frame))
-        ):
+        """Match a table with no header by place, to the model's columns or the first table's."""
+        names, width = [column.name for column in self.columns], frame.shape[1]
+        if list(frame.columns) not in ([str(j + k) for j in range(width)] for k in (0, 1)):
+            return frame
+        if set(frame.columns) in (set(names), set(self.header)):
+            return frame
+        if width == len(names):
             return frame.set_axis(names, axis=1)
+        if width == len(self.header) or not self.header:
+            return frame.set_axis(self.header or frame.columns, axis=1)
+        if width == len(self.header) - 1 and self.target.name in self.header:
+            return frame.set_axis([n for n in self.header if n != self.target.name], axis=1)
+        if frame.columns[0] != "0" or not set(names) <= set(frame):
+            raise InputError(
+                f"with no header, columns are matched by place: expected {len(names)}; got {width}"
+            )
         return frame
 
     @property

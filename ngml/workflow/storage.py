@@ -44,6 +44,7 @@ def save(model: Model, folder: Path, force: bool) -> None:
     description = {
         "format": FORMAT,
         **{name: getattr(model, name) for name in _PLAIN},
+        "header": model.header,
         "target": asdict(model.target),
         "columns": [asdict(column) for column in model.columns],
         "settings": {k: v for k, v in model.parameters.items() if k not in arrays},
@@ -70,6 +71,7 @@ def load(folder: str | Path) -> Model:
                 raise ValueError("its arrays or its kind were changed")
             return Model(
                 columns=[Column(**column) for column in saved["columns"]],
+                header=saved.get("header", []),
                 target=Target(**saved["target"]),
                 parameters=saved["settings"] | dict(np.load(io.BytesIO(content))),
                 **{name: saved[name] for name in _PLAIN},

@@ -11,6 +11,7 @@ from ngml.datasets.cells import as_labels, as_numbers, kind_of
 from ngml.errors import InputError
 
 MOST_CLASSES = 100
+_NO_LABEL = ("", "?", "n/a", "N/A", "#N/A", "NaN", "nan", "NULL")  # but "NA" and "None" may be one
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def read_target(cells: pd.Series, role: str, positive: Any = None) -> tuple[Targ
 
     if kind_of(cells) == "number" and not as_labels(cells).str.fullmatch(r"0\d+|\d+\.0*\D.*").any():
         cells = cells if is_numeric_dtype(cells) else pd.Series(as_numbers(cells), cells.index)
-    known = (as_labels(cells) != "").to_numpy()
+    known = ~as_labels(cells).isin(_NO_LABEL).to_numpy()
     values = cells[known] if is_numeric_dtype(cells) else as_labels(cells)[known]
     codes, found = pd.factorize(values, sort=True)
     labels = [int(v) if isinstance(v, float) and v.is_integer() else v for v in found.tolist()]
@@ -53,11 +54,18 @@ def read_target(cells: pd.Series, role: str, positive: Any = None) -> tuple[Targ
     _check_classes(name, labels, counts, role)
     if role == "class":
         return Target(name, labels), known, codes + 1
+    if positive is None and counts[0] == counts[1]:
+        raise InputError(
+            f"{labels[0]!r} and {labels[1]!r} are equally common in {name!r}. Say which marks the "
+            "anomalies, with --positive."
+        )
     rare = 1 - int(counts.argmax()) if positive is None else _place_of(positive, labels)
     return Target(name, [labels[1 - rare], labels[rare]]), known, (codes == rare).astype(np.int64)
 
 
 def _place_of(positive: Any, labels: list[Any]) -> int:
+    if positive in labels:
+        return labels.index(positive)
     names = [str(label) for label in labels]
     if str(positive) not in names:
         raise InputError(f"no row has the label {positive!r}. The labels are: {', '.join(names)}")

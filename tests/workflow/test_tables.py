@@ -1,0 +1,141 @@
+"""Users' tables: what could be misread without a word is read rightly, or refused."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.io import savemat
+
+import ngml
+from ngml.datasets.cells import as_labels, as_numbers
+from ngml.datasets.user_table import read_table
+from ngml.errors import InputError
+from ngml.workflow import load
+from ngml.workflow.encoding import learn_columns
+
+A, B = np.random.default_rng(0).normal(size=(2, 60)).round(4)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def from_text(text):
+        (tmp_path / "a.csv").write_text(text, "utf-8")
+        return read_table(tmp_path / "a.csv")
+
+    return from_text
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows"),
+    [
+        ("town,2019,2020\na,1.5,2\nb,4,3\n", "town|2019|2020", 2),
+        ("2019,2020\n2001,2005\n1999,2003\n", "1|2", 3),
+        ("0,1\n1.5,2.5\n3.5,4.5\n", "0|1", 2),
+        ("0,1,y\n1.5,2.5,1\n3.5,4.5,0\n", "0|1|y", 2),
+        ("0,1,5\n0,2,3\n1,1,4\n", "1|2|3", 3),
+        ("40,42,45,47,50,52,55,57\n" + "3,1,4,1,5,9,2,6\n" * 2, "40|42|45|47|50|52|55|57", 2),
+        ("1.5,inf,3\n1,2,3\n4,5,6\n", "1|2|3", 3),
+        (",a\n0,1.5\n1,2.5\n2,3.5\n", "column 1|a", 3),
+        ("a b c\n1 2 red\n3 4 blue\n5 6 red\n", "a|b|c", 3),
+        ('a,b,c\n1,"x\ny",\n\n2,z,3\n', "a|b|c", 2),
+    ],
+)
+def test_a_header_is_told_from_a_row(read, text, names, rows):
+    frame = read(text)
+    assert ("|".join(frame.columns), len(frame)) == (names, rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1.5,abc,3\n1,2,3\n4,5,6\n", "line 1 has both numbers and 'abc'"),
+        ("a,b,c\n1,2,3\n4,5\n7,8,9\n", "line 3 has 2 of the 3 cells"),
+        ("a,b,c\n1,2,3\n4,5,6,7\n7,8,9\n", "line 3"),
+        ("a,b\nx,1\ny,2\nz,4\nTotal,7\n", "line 5 holds the totals"),
+        ("a,b\n" + "1,2.5\n" * 12 + "12,30\n", "line 14 holds the totals"),
+    ],
+)
+def test_a_row_that_is_no_example_is_refused(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_a_name_like_total_is_no_row_of_totals(read):
+    assert len(read("firm,sales\nShell,1\nBP,2\nEni,4\nTotal,5\n")) == 4
+
+
+@given(st.lists(st.integers(-(10**10), 10**10), min_size=1), st.sampled_from(["., ", ",. ", ".'"]))
+def test_any_amount_survives_its_marks(cents, marks):
+    point, *groups = marks
+    for group in groups:
+        cells = [f"{n / 100:,.2f}".translate(str.maketrans(".,", point + group)) for n in cents]
+        assert as_numbers(pd.Series(cells)) == pytest.approx(np.divide(cents, 100))
+
+
+def test_a_file_with_decimal_commas_has_them_in_every_column(read):
+    assert read("a;b\n2,5;1,234\n3,25;2,500\n").to_numpy().tolist() == [[2.5, 1.234], [3.25, 2.5]]
+
+
+def test_long_identifiers_keep_every_digit(read):
+    frame = read("user,stars\n9007199254740993,1\n\n9007199254740992,2\n")
+    assert list(as_labels(frame.user)) == ["9007199254740993", "9007199254740992"]
+
+
+def test_text_in_a_sheet_that_may_mark_thousands_is_refused(tmp_path):
+    pd.DataFrame({"a": [1.234, 2.5], "b": ["1.250", "980"]}).to_excel(tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match=r"'1\.250' in column 'b'"):
+        read_table(tmp_path / "a.xlsx")
+
+
+def test_the_course_layouts_of_mat_files(tmp_path):
+    savemat(tmp_path / "a.mat", {"Y": [[5, 0], [3, 4]], "R": [[1, 0], [1, 1]]})
+    assert read_table(tmp_path / "a.mat").to_numpy().tolist() == [[1, 1, 5], [1, 2, 3], [2, 2, 4]]
+    savemat(tmp_path / "a.mat", {"Xtest": np.eye(2), "ytest": [0, 1]})
+    assert list(read_table(tmp_path / "a.mat")) == ["X1", "X2", "y"]
+
+
+def test_identifiers_are_left_out_and_real_features_stay():
+    count = np.arange(1, 61)
+    frame = pd.DataFrame(dict.fromkeys(["1", "day", "customer", "row", "order_id"], count))
+    frame = frame.assign(index=count**2, zip=["01234", "90210"] * 30, gene=["AA", "Aa", "aa"] * 20)
+    columns, left_out = learn_columns(frame, np.arange(40))
+    assert left_out == dict.fromkeys(["customer", "row", "order_id"], "an identifier")
+    assert [c.categories for c in columns[-2:]] == [["01234", "90210"], ["AA", "Aa", "aa"]]
+
+
+def test_numbers_with_units_do_not_become_categories():
+    with pytest.raises(InputError, match="holds '0 kg'"):
+        learn_columns(pd.DataFrame({"w": [f"{n % 20} kg" for n in range(60)]}), np.arange(40))
+
+
+def test_a_column_that_only_anomalies_change_is_kept():
+    y = np.arange(60) < 6
+    assert ngml.fit("anomaly", pd.DataFrame({"a": A, "errors": 5 * y}), y).test["recall"] == 1
+    with pytest.raises(InputError, match="equally common"):
+        ngml.fit("anomaly", A, [0, 1] * 30)
+
+
+def test_a_question_mark_is_no_class_but_na_is():
+    model = ngml.fit("logistic", A, ["?"] * 4 + ["NA", "None"] * 28)
+    assert (model.rows, model.target.labels) == (56, ["NA", "None"])
+
+
+def test_rows_without_names_are_matched_by_place(tmp_path):
+    frame = pd.DataFrame({0: A + 10 * B, 1: A, 2: np.ones(60), 3: B})
+    ngml.fit("linear", frame, target="0").save(tmp_path)
+    model = load(tmp_path)
+    for row in ([1, 2], [1, 7, 2], [99, 1, 7, 2]):
+        assert model.predict([row]) == pytest.approx([21], abs=1e-3)
+    for rows, message in (([[1, 2, 3, 4, 5]], "expected 2; got 5"), ([[1, 2], [1]], "one length")):
+        with pytest.raises(InputError, match=message):
+            model.predict(rows)
+
+
+def test_one_row_is_matched_by_name_in_any_form():
+    model = ngml.fit("linear", pd.DataFrame({"a": A, "b": B}), A + 10 * B)
+    row = {"b": 2, "a": 1}
+    for form in (row, [row], pd.Series(row)):
+        assert model.predict(form) == pytest.approx([21], abs=1e-3)
+    with pytest.raises(InputError, match="no column 'a' or 'b'"):
+        model.predict({"c": 1})
