@@ -27,7 +27,7 @@ COMMANDS = (
     "fit",
     "predict",
     "detect",
-    "train_detector",
+    "train-detector",
     "bench",
 )
 
@@ -86,8 +86,8 @@ def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
 
 
 for _name in COMMANDS:
-    _command = getattr(import_module(f"ngml.cli.{_name}"), _name)
-    app.command(_name.replace("_", "-"))(_without_traceback(_command))
+    _word = _name.replace("-", "_")
+    app.command(_name)(_without_traceback(getattr(import_module(f"ngml.cli.{_word}"), _word)))
 
 
 def main() -> None:

@@ -18,7 +18,7 @@ def detect(
     ] = None,
     threshold: Annotated[
         float, typer.Option("--threshold", min=0, max=1, metavar="P", help="The lowest score kept.")
-    ] = 0.3,
+    ] = 0.2,
     draw: Annotated[
         Path | None, typer.Option("--draw", metavar="DIR", help="Write copies with boxes there.")
     ] = None,

@@ -21,7 +21,7 @@ def scene(seed):
     """A wide, light sign with a dark bar, on noise."""
     rng = np.random.default_rng(seed)
     picture = rng.integers(60, 110, (110, 160, 3), np.uint8)
-    left, top, height = map(int, rng.integers([5, 5, 28], [65, 55, 44]))
+    left, top, height = map(int, rng.integers([5, 5, 20], [65, 55, 40]))
     sign = picture[top : top + height, left : left + 2 * height]
     sign[:] = 230
     sign[height // 3 : -height // 3, 8:-8] = 10
@@ -61,7 +61,8 @@ def test_training_refuses_before_it_starts(tmp_path):
     out.write_text("mine")
     assert "exists" in ngml("train-detector", tmp_path, "--out", out).stderr
     Image.new("RGB", (50, 50)).save(tmp_path / "a.png")
-    for boxes, cause in ([], "no photo has a box"), ([{"box": [60, 0, 70, 9]}], "outside"):
+    outside, speck = [{"box": [60, 0, 70, 9]}], [{"box": [0, 0, 4, 4]}]
+    for boxes, cause in ([], "no photo has a box"), (outside, "outside"), (speck, "too small"):
         (tmp_path / "labels.json").write_text(json.dumps({"a.png": boxes}))
         assert cause in ngml("train-detector", tmp_path, "--out", out, "--force").stderr
     assert out.read_text() == "mine"

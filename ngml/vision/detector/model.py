@@ -37,18 +37,19 @@ def moved(boxes: Array, features: Any, mover: Classifier) -> Array:
 class Detector(NamedTuple):
     """`linear` scans `coarse` windows. On `fine` ones, `mover` fits boxes, `judge` scores them."""
 
+    zoom: float
     coarse: Window
     fine: Window
     linear: Classifier
     mover: Classifier
     judge: Classifier
 
-    def find(self, picture: Any, threshold: float = 0.3) -> list[dict[str, Any]]:
+    def find(self, picture: Any, threshold: float = 0.2) -> list[dict[str, Any]]:
         """Return a "box" and a "score" in 0…1 for each thing in an RGB picture, best first."""
         if picture.ndim != 3 or picture.shape[2] != 3 or picture.dtype != np.uint8:
             given = f"{picture.shape} of {picture.dtype}"
             raise mismatch("picture", "(height, width, 3) of uint8", given)
-        small, back = reduced(picture)
+        small, back = reduced(picture, self.zoom)
         boxes, scores = self._candidates(levels_of(small))
         boxes = boxes.clip(0, np.tile(small.shape[1::-1], 2))
         # Each box becomes the mean of those like it, weighted by their scores.
@@ -78,7 +79,7 @@ class Detector(NamedTuple):
         arrays = self.linear.arrays("linear") | self.mover.arrays("mover")
         arrays |= self.judge.arrays("judge") | {"windows": [self.coarse, self.fine]}
         with atomically(Path(path)) as draft, draft.open("wb") as file:
-            np.savez_compressed(file, detector_format=FORMAT, **arrays)
+            np.savez_compressed(file, detector_format=FORMAT, zoom=self.zoom, **arrays)
 
     @classmethod
     def load(cls, path: str | Path = PEDESTRIANS) -> "Detector":
@@ -89,8 +90,8 @@ class Detector(NamedTuple):
                 version = int(arrays["detector_format"])
                 if version == FORMAT:
                     coarse, fine = (Window(*window) for window in arrays["windows"].tolist())
-                    networks = (Classifier.from_arrays(arrays, name) for name in cls._fields[2:])
-                    return cls(coarse, fine, *networks)
+                    networks = (Classifier.from_arrays(arrays, name) for name in cls._fields[3:])
+                    return cls(float(arrays["zoom"]), coarse, fine, *networks)
             except (BadZipFile, EOFError, LookupError, TypeError, ValueError, zlib.error) as error:
                 raise InputError(f"{path}: not a detector from `ngml train-detector`") from error
         raise InputError(f"{path} has format {version}, and this ngml reads {FORMAT}: train again")

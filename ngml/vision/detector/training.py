@@ -1,6 +1,7 @@
 """Training a detector, stage by stage, each on the mistakes of the stages before it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,13 @@ from ngml.errors import InputError
 from ngml.vision.boxes import as_boxes, overlaps
 from ngml.vision.classifier import Classifier, train_classifier
 from ngml.vision.detector.examples import Scene, altered
-from ngml.vision.detector.features import CHANNELS, centred
+from ngml.vision.detector.features import CELL, CHANNELS, centred
 from ngml.vision.detector.model import REACH, Detector, moved, sides
-from ngml.vision.detector.windows import Window, describe, reduced, slide
+from ngml.vision.detector.windows import SIDE, Window, describe, reduced, slide
 
-Photos = list[tuple[Any, Array]]
-Examples = list[tuple[Any, Array]]
+MOST_ZOOM = 3
+
+Examples = list[tuple[Any, Any]]
 """Blocks of features, each with its targets."""
 
 
@@ -25,30 +27,44 @@ def train_detector(
     labels: Mapping[Path, Sequence[dict[str, Any]]], seed: int = 0, effort: float = 1.0
 ) -> Detector:
     """Learn from each photo's boxes, as `read_labels` gives them. Time grows with `effort`."""
-    photos = [_read(path, entries) for path, entries in labels.items()]
+    photos = [(path, as_boxes([e["box"] for e in entries])) for path, entries in labels.items()]
     if not any(len(truth) for _, truth in photos):
         raise InputError("there is nothing to learn from: no photo has a box")
-    width, height = sides(np.concatenate([truth for _, truth in photos])).T[:2]
-    trainer = _Trainer(photos, float(np.median(width / height)), seed, effort)
+    trainer = _Trainer(photos, seed, effort)
     linear = trainer.linear()
     mover = trainer.mover(linear)
-    return Detector(trainer.coarse, trainer.fine, linear, mover, trainer.judge(linear, mover))
+    judge = trainer.judge(linear, mover)
+    return Detector(trainer.zoom, trainer.coarse, trainer.fine, linear, mover, judge)
 
 
-def _read(path: Path, entries: Sequence[dict[str, Any]]) -> tuple[Any, Array]:
-    picture, back = reduced(read_picture(path))
-    truth = as_boxes([entry["box"] for entry in entries]) / back
-    truth = truth.clip(0, np.tile(picture.shape[1::-1], 2))
+def _read(path: Path, boxes: Array, zoom: float) -> tuple[Any, Array]:
+    picture, back = reduced(read_picture(path), zoom)
+    truth = (boxes / back).clip(0, np.tile(picture.shape[1::-1], 2))
     if not (sides(truth) > 0).all():
         raise InputError(f"{path}: one of its boxes lies outside the photo")
     return picture, truth
 
 
+def _zoom(heights: Array, window: Window) -> float:
+    """Return the enlargement at which nine boxes in ten are as high as the window, or higher."""
+    usual, small = window.rows * CELL / np.percentile(heights, [50, 10])
+    if usual > MOST_ZOOM:
+        raise InputError(
+            f"the boxes are too small: most are under {window.rows * CELL / MOST_ZOOM:.0f} pixels "
+            f"high with the photo reduced to {SIDE} pixels. Crop the photos closer"
+        )
+    return float(np.clip(small, 1, MOST_ZOOM))
+
+
 class _Trainer:
-    def __init__(self, photos: Photos, aspect: float, seed: int, effort: float) -> None:
-        self.photos, self.aspect, self.effort = photos, aspect, effort
-        self.rng = np.random.default_rng(seed)
-        self.coarse, self.fine = Window.shaped(aspect, 40), Window.shaped(aspect, 76)
+    def __init__(self, photos: list[tuple[Path, Array]], seed: int, effort: float) -> None:
+        self.rng, self.effort = np.random.default_rng(seed), effort
+        width, height = sides(np.concatenate([_read(*photo, 1)[1] for photo in photos])).T[:2]
+        self.aspect = float(np.median(width / height))
+        self.coarse, self.fine = Window.shaped(self.aspect, 40), Window.shaped(self.aspect, 76)
+        self.zoom = _zoom(height, self.coarse)
+        self.labelled = np.array([len(truth) > 0 for _, truth in photos])
+        self.photo = lru_cache(round(200 / self.zoom**2))(lambda i: _read(*photos[i], self.zoom))
 
     def linear(self) -> Classifier:
         """Start with random negatives, then twice add those that the classifier gets wrong."""
@@ -96,10 +112,12 @@ class _Trainer:
         return self._learn(examples, [96], 4000, shrink=1e-4)
 
     def _scenes(self, count: int) -> Iterator[Scene]:
-        order = self.rng.permutation(len(self.photos))
-        order = sorted(order, key=lambda i: not len(self.photos[i][1]))[:1] + list(order)
-        for i in np.resize(order, max(2, round(count * self.effort))):
-            yield altered(*self.photos[i], self.rng)
+        """Yield altered photos, at least half of them with boxes, however rare those are."""
+        count = max(2, round(count * self.effort))
+        full, empty = (self.rng.permutation(np.flatnonzero(self.labelled == b)) for b in (1, 0))
+        blanks = round(count * min(0.5, len(empty) / len(self.labelled)))
+        for i in np.r_[np.resize(full, count - blanks), np.resize(empty, blanks)]:
+            yield altered(*self.photo(i), self.rng)
 
     def _learn(
         self, examples: Examples, hidden: list[int], steps: int, shrink: float

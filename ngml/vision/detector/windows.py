@@ -36,10 +36,10 @@ class Window(NamedTuple):
         return (self.rows + 2) * (self.columns + 2) * CHANNELS
 
 
-def reduced(picture: Any) -> tuple[Any, Array]:
-    """Return the picture within SIDE, and the factors that bring its boxes back."""
+def reduced(picture: Any, zoom: float) -> tuple[Any, Array]:
+    """Return the picture within SIDE, times `zoom`, and the factors that bring its boxes back."""
     height, width = picture.shape[:2]
-    scale = min(1, SIDE / max(height, width))
+    scale = zoom * min(1, SIDE / max(height, width))
     small = resized(picture, width * scale, height * scale)
     return small, np.tile([width / small.shape[1], height / small.shape[0]], 2)
 
@@ -84,8 +84,8 @@ def slide(levels: Levels, window: Window, linear: Classifier, most: int) -> Arra
         parts = weights @ centred(grid).reshape(-1, CHANNELS).T
         parts = parts.reshape(rows, columns, *grid.shape[:2])
         down, across = grid.shape[0] - rows + 1, grid.shape[1] - columns + 1
-        strips = sum(parts[i, :, i : i + down] for i in range(rows))
-        z = sum(strips[j, :, j : j + across] for j in range(columns))
+        strips: Any = sum(parts[i, :, i : i + down] for i in range(rows))
+        z: Any = sum(strips[j, :, j : j + across] for j in range(columns))
         y, x = np.nonzero(z >= cv2.dilate(z, np.ones((3, 1), np.uint8)))
         corners = np.c_[x, y, x + window.columns, y + window.rows]
         boxes.append((corners - 1) * CELL / scale)
