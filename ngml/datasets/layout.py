@@ -48,6 +48,16 @@ def sniff(path: Path) -> Layout:
     separator = max(splits, key=lambda each: _fitness(splits[each], each))
     ends, rows = [end for end, _ in splits[separator]], [cells for _, cells in splits[separator]]
     start, names = find_header(rows, path)
+    under_one_name = start and len(rows[start - 1]) == 1 and names == ["1", "2"]
+    if (
+        separator == ","
+        and under_one_name
+        and all(NUMBER.fullmatch(",".join(row)) for row in rows[start:] if row)
+    ):
+        raise InputError(
+            f"{path} may be one column with decimal commas, or two columns below a title. "
+            "Use decimal points, or name both columns."
+        )
     numbers = [cell for row in rows[start:] for cell in row if NUMBER.fullmatch(cell)]
     commas = [cell for cell in numbers if "," in cell]
     # Where commas are decimal, as semicolons suggest too, 1.234 may well be over a thousand.

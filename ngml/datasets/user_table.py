@@ -46,7 +46,7 @@ def _ends_in_totals(frame: pd.DataFrame) -> bool:
     def is_sum(name: str) -> bool:
         with suppress(InputError):
             values = np.nan_to_num(as_numbers(frame[name]))
-            several = np.count_nonzero(values[:-1]) > 2
+            several = int(np.count_nonzero(values[:-1])) > 2
             return several and bool(np.isclose(values[:-1].sum(), values[-1], rtol=1e-3))
         return False
 

@@ -117,7 +117,7 @@ def _is_identifier(name: str, numbers: Array, rows: int) -> bool:
     distinct = np.unique(numbers).size
     if _ID.fullmatch(name):
         return distinct > 0.5 * numbers.size
-    return distinct == numbers.size and (np.ptp(numbers) < 2 * rows or name == "column 1")
+    return distinct == numbers.size and (int(np.ptp(numbers)) < 2 * rows or name == "column 1")
 
 
 def encode(columns: Sequence[Column], frame: pd.DataFrame) -> tuple[Array, dict[str, int]]:

@@ -15,6 +15,8 @@ from ngml.workflow.kinds import KINDS, learner
 from ngml.workflow.learner import Learnt
 from ngml.workflow.targets import Target
 
+_TITLES = {"svm": "SVM", "kmeans": "K-means", "pca": "PCA", "recommend": "Recommender"}
+
 
 @dataclass(repr=False, eq=False)
 class Model:
@@ -84,9 +86,8 @@ class Model:
     @property
     def page(self) -> Page:
         """The report, with its plots."""
-        title = f"{self.kind.capitalize()} model" + f" of {self.target.name}" * bool(
-            self.target.name
-        )
+        name = _TITLES.get(self.kind, self.kind.capitalize())
+        title = f"{name} model" + f" of {self.target.name}" * bool(self.target.name)
         return Page(title, [*self.summary, *self.details], footer=f"Seed {self.seed}.")
 
     def save(self, folder: str | Path, force: bool = False) -> None:

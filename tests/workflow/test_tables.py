@@ -50,6 +50,7 @@ def test_a_header_is_told_from_a_row(read, text, names, rows):
     ("text", "message"),
     [
         ("1.5,abc,3\n1,2,3\n4,5,6\n", "line 1 has both numbers and 'abc'"),
+        ("x\n1,5\n2,5\n3,25\n", "one column with decimal commas, or two"),
         ("a,b,c\n1,2,3\n4,5\n7,8,9\n", "line 3 has 2 of the 3 cells"),
         ("a,b,c\n1,2,3\n4,5,6,7\n7,8,9\n", "line 3"),
         ("a,b\nx,1\ny,2\nz,4\nTotal,7\n", "line 5 holds the totals"),
