@@ -19,7 +19,7 @@ def split_rows(
     m = as_count("m", m, least=0)
     classes = np.zeros(m) if labels is None else np.ravel(labels)
     if classes.size != m:
-        raise mismatch("labels", f"shape ({m},)", np.shape(labels), "one for each row")
+        raise mismatch("labels", f"shape ({m},)", classes.shape, "one for each row")
     _, classes, sizes = np.unique(classes, return_inverse=True, return_counts=True)
     order = as_stream(rng).permutation(m)
     order = order[classes[order].argsort(kind="stable")]

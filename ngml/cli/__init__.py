@@ -26,6 +26,8 @@ COMMANDS = (
     "parity",
     "fit",
     "predict",
+    "ocr",
+    "train_ocr",
     "detect",
     "train-detector",
     "bench",

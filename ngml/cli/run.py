@@ -15,7 +15,7 @@ def run(
         typer.Argument(
             metavar="SCRIPT",
             help="all, or any of ex1, ex1_multi, ex2, ex2_reg, ex3, ex3_nn, ex4, ex5, ex6, "
-            "ex6_spam, ex7, ex7_pca, ex8, ex8_cofi. Not in all: large_scale.",
+            "ex6_spam, ex7, ex7_pca, ex8, ex8_cofi. Not in all: large_scale, photo_ocr.",
         ),
     ],
     out: Out = Path("ngml-report"),

@@ -18,7 +18,7 @@ from ngml.errors import InputError
 from ngml.exercises.record import Report
 
 SCRIPTS = tuple(PUBLISHED)
-EXTRAS = ("large_scale",)
+EXTRAS = ("large_scale", "photo_ocr")
 
 
 def select(names: Iterable[str]) -> list[str]:

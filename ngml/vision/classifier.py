@@ -44,7 +44,7 @@ def train_classifier(
     Each weight's step is scaled by its gradient's recent size (Kingma and Ba's Adam), and the
     rate rises briefly, then falls to 0. Inputs should be centred, and of a size near 1.
     """
-    theta = initial_weights(sizes, rng).astype(np.float32)
+    theta: Any = initial_weights(sizes, rng).astype(np.float32)
     layers = layers_of(theta, [(a + 1, b) for a, b in pairwise(sizes)])
     for W in layers[1:]:  # logistic units give about ½ with a slope of ¼: make up for both
         W *= 4 if W is not layers[-1] else 1

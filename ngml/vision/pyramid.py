@@ -15,7 +15,7 @@ def resized(picture: Any, width: float, height: float) -> Any:
 def pyramid(
     picture: Any, step: float, smallest: int, first: float = 1.0
 ) -> list[tuple[float, Any]]:
-    """Return (scale, picture) from scale `first` down by `step`, while `smallest` pixels high."""
+    """Return (scale, picture) from `first` down by `step`, while `smallest` pixels high."""
     height, width = picture.shape[:2]
     levels, scale = [(first, resized(picture, width * first, height * first))], first / step
     while height * scale >= smallest:

@@ -10,8 +10,8 @@ _ADVICE = {
     ),
     "high bias": (
         "The model errs much even on the rows that it learnt from, so more rows will not help. "
-        "Try further columns, a higher degree, a network or a Gaussian SVM, or less "
-        "regularisation. If none helps, the rest is noise that these columns cannot explain."
+        "Try further columns, a higher degree, less regularisation or, for classes, a network or a "
+        "Gaussian SVM. If none helps, the rest is noise that these columns cannot explain."
     ),
     "no signal": (
         "Neither this model nor a look at the nearest training rows clearly beats the baseline. "

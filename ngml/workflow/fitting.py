@@ -62,6 +62,8 @@ def fit(
         y = None
     check_rows(len(frame))
 
+    if kind == "svm":  # before the work of encoding, which can only add columns
+        module.check_size(len(frame) * 3 // 5, frame.shape[1], options)
     seed = as_count("seed", seed, least=0)
     split = module.split(len(frame), y, np.random.default_rng(seed))
     if kind == "recommend":

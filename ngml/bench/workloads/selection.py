@@ -31,6 +31,7 @@ def _grid_search(d: Any) -> Any:
     train, validation, _ = d.split
     radius = np.count_nonzero(np.ptp(d.X[train], axis=0)) ** 0.5
     gammas = [0.5 / float(f"{radius * width:.2g}") ** 2 for width in svm.WIDTHS]
+    grid: Any
     model, grid = {
         "linear": (linear_model.Ridge(), [{"alpha": linear.LAMBDAS}]),
         "logistic": (

@@ -75,17 +75,21 @@ class Svm(Family):
         return min(found, key=lambda candidate: candidate.loss)
 
 
-def fit(problem: Problem) -> Learnt:
-    """Choose the kernel, C and σ on the validation rows."""
-    kernel, (m, n) = problem.options.get("kernel"), (len(problem.split.train), problem.X.shape[1])
-    if kernel not in (None, "linear", "gaussian"):
-        raise mismatch("kernel", "linear or gaussian", repr(kernel))
-    if m * m * (n + 20) > MOST_WORK * (10 if kernel == "linear" else 1):
+def check_size(m: int, n: int, options: Mapping[str, Any]) -> None:
+    """Refuse m training rows of n columns if they would take too long."""
+    if m * m * (n + 20) > MOST_WORK * (10 if options.get("kernel") == "linear" else 1):
         raise InputError(
             f"an SVM on {m:,} training rows of {n} columns would take too long, since its work "
             "grows with the square of the rows. Use `network` for a curved boundary, `logistic` "
             "for a straight one, or a sample of the rows."
         )
+
+
+def fit(problem: Problem) -> Learnt:
+    """Choose the kernel, C and σ on the validation rows."""
+    if (kernel := problem.options.get("kernel")) not in (None, "linear", "gaussian"):
+        raise mismatch("kernel", "linear or gaussian", repr(kernel))
+    check_size(len(problem.split.train), problem.X.shape[1], problem.options)
     return account(Svm(problem))
 
 

@@ -1,0 +1,1 @@
+"""Photo OCR: detection, segmentation, recognition and correction, and their training."""

@@ -1,0 +1,75 @@
+"""Stage 2: a window slides along a line, and says where words are and where characters may part."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ngml.algorithms.checks import Array
+from ngml.algorithms.sigmoid import activate
+from ngml.vision.classifier import Classifier
+from ngml.vision.text.detection import Line
+from ngml.vision.text.strips import SIDE, STEP, column_features, cut_strip, windows_at
+
+_FAINTEST_CUT = 0.04
+
+
+class Segmented(NamedTuple):
+    """A word's box, its line's features, and the columns at which it may be cut."""
+
+    box: Any
+    features: Any
+    cuts: Array
+    chances: Array
+
+
+def segment(grey: Any, line: Line, splitter: Classifier) -> list[Segmented]:
+    """Return a line's words. A line with no `letters` is one word, in each possible polarity."""
+    words, whole = [], line.letters is None
+    strip, x, scale = cut_strip(grey, line.box, line.slope, SIDE / 2 if whole else 2.5 * SIDE)
+    for dark in (True, False) if line.dark is None else (line.dark,):
+        features = column_features(strip if dark else 255 - strip)
+        cut, inside = activate(splitter.scores(windows_at(features, np.arange(len(features))))).T
+        first, last = (np.array(line.box)[[0, 2]] - x) * scale / STEP
+        if whole:
+            words.append(Segmented(line.box, features, *_cuts(cut, *_hull(inside, first, last))))
+            continue
+        for start, end in _runs(inside):
+            if start < last and end > first:
+                box = _word_box(line, x + start * STEP / scale, x + end * STEP / scale)
+                words.append(Segmented(box, features, *_cuts(cut, start, end)))
+    return words
+
+
+def _runs(inside: Array) -> list[tuple[float, float]]:
+    """Return where the chance of being in a word rises through ½, and where it falls again."""
+    padded = np.r_[0, inside, 0] - 0.5
+    at = np.flatnonzero((padded[:-1] > 0) != (padded[1:] > 0))
+    crossings = at - 1 + padded[at] / (padded[at] - padded[at + 1])
+    return [(start, end) for start, end in crossings.reshape(-1, 2) if end - start > 1.5]
+
+
+def _hull(inside: Array, first: float, last: float) -> tuple[float, float]:
+    """Narrow a given box to its ink, by a little at most."""
+    runs = [(start, end) for start, end in _runs(inside) if start < last - 1 and end > first + 1]
+    if not runs or last - first < 8:
+        return first, last
+    start, end = runs[0][0], runs[-1][1]
+    return start if abs(start - first) < 3 else first, end if abs(end - last) < 3 else last
+
+
+def _cuts(cut: Array, start: float, end: float) -> tuple[Array, Array]:
+    """Return both ends and each peak between them, however faint: recognition will choose."""
+    before, here, after = cut[:-2], cut[1:-1], cut[2:]
+    peaks = np.flatnonzero((here >= before) & (here > after) & (here > _FAINTEST_CUT))
+    places = peaks + 1 + (after - before)[peaks] / (before + here + after)[peaks]
+    inner = (places > start + 1.2) & (places < end - 1.2)
+    return np.r_[start, places[inner], end], np.r_[1.0, here[peaks][inner], 1.0]
+
+
+def _word_box(line: Line, left: float, right: float) -> tuple[float, float, float, float]:
+    middles = (line.letters[:, 0] + line.letters[:, 2]) / 2
+    own = line.letters[(middles > left) & (middles < right)]
+    if len(own) > 1:
+        return left, own[:, 1].min(), right, own[:, 3].max()
+    climb = line.slope * (left + right - line.box[0] - line.box[2]) / 2
+    return left, line.box[1] + climb, right, line.box[3] + climb

@@ -1,0 +1,152 @@
+"""Photo OCR with the shipped weights, and its parts."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+from typer.testing import CliRunner
+
+from ngml.cli import app
+from ngml.exercises import photo_ocr, run_script
+from ngml.report.blocks import Page
+from ngml.report.page import page_files
+from ngml.vision import distortions
+from ngml.vision.boxes import overlaps, suppress
+from ngml.vision.ceiling import Stage, ceiling_analysis
+from ngml.vision.labels import read_labels
+from ngml.vision.text import training
+from ngml.vision.text.correction import Word, WordList, correct
+from ngml.vision.text.detection import Line
+from ngml.vision.text.pipeline import WEIGHTS, load_pipeline
+from ngml.vision.text.recognition import Choice, Lattice
+from ngml.vision.text.scene import draw_scene
+from ngml.vision.text.scoring import opened, word_accuracy, word_f1
+from ngml.vision.text.strips import windows_at
+from ngml.vision.text.synthesis import Font
+from tests.shared import shared_file
+
+SCENE, LABELS = draw_scene(np.random.default_rng(0))
+GREY = np.array(Image.fromarray(SCENE).convert("L"))
+
+
+def test_dark_and_light_words_a_name_and_a_number_are_read_in_their_case():
+    words = load_pipeline().read(GREY)
+    assert word_f1([words], [LABELS]) == 1
+    assert {"Bakery", "OPEN", "407", "Kwazimbo", "daily"} <= {word.text for word in words}
+
+
+def test_held_out_photos():
+    photos = opened(read_labels(shared_file("photos/scene_text"), "test"))
+    pipeline = load_pipeline()
+    assert word_f1([pipeline.read(grey) for grey, _ in photos], [each for _, each in photos]) >= 0.6
+    assert word_accuracy(pipeline, photos) >= 0.82
+
+
+def test_the_weights_are_small():
+    assert sum(file.stat().st_size for file in WEIGHTS.parent.iterdir()) < 5e6
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 900), (900, 3), (300, 400)])
+def test_a_blank_or_noisy_picture_has_no_words(shape):
+    noise = np.random.default_rng(0).integers(100, 140, shape, np.uint8)
+    assert load_pipeline().read(np.full(shape, 200, np.uint8)) == load_pipeline().read(noise) == []
+
+
+def test_the_command_reads_every_form_upright_and_goes_on_past_a_broken_file(tmp_path):
+    picture, turned = Image.fromarray(SCENE), Image.Exif()
+    turned[0x0112] = 6
+    picture.rotate(90, expand=True).save(tmp_path / "turned.jpg", exif=turned, quality=95)
+    picture.quantize(255).save(tmp_path / "palette.png")
+    picture.convert("RGBA").save(tmp_path / "alpha.png")
+    picture.resize((3000, 2000)).save(tmp_path / "large.jpg")
+    Image.fromarray(GREY.astype(np.uint16) * 257).save(tmp_path / "deep.png")
+    (tmp_path / "broken.jpg").write_bytes(b"\xff\xd8 no picture")
+    files = sorted(map(str, tmp_path.iterdir()))
+    result = CliRunner().invoke(app, ["ocr", *files, "--json", "--draw", str(tmp_path / "drawn")])
+    assert (result.exit_code, "broken.jpg" in result.stderr) == (2, True)
+    found = {
+        name: words for name, words in json.loads(result.stdout).items() if "broken" not in name
+    }
+    assert len(found) == 5
+    for name, words in found.items():
+        (box,) = [word["box"] for word in words if word["text"] == "Bakery"]
+        assert overlaps(np.divide(box, 4 if "large" in name else 1), LABELS[1]["box"]) > 0.8
+
+
+def lattice(*columns):
+    choices = [[Choice(i + 1, c, s, -9) for c, s in each.items()] for i, each in enumerate(columns)]
+    return Lattice((0, 0, 1, 1), choices)
+
+
+@pytest.mark.parametrize(("doubt", "text"), [(-1.0, "house"), (-8.0, "hause")])
+def test_correction_mends_a_doubtful_letter_and_leaves_a_sure_one(doubt, text):
+    columns = {"h": 0}, {"a": 0, "o": doubt}, {"u": 0}, {"s": 0}, {"e": 0}
+    assert correct(lattice(*columns), WordList(["House"])).text == text
+
+
+def test_a_stage_can_be_replaced():
+    pipeline = replace(load_pipeline(), detect=lambda _: [Line(LABELS[1]["box"])])
+    assert [word.text for word in pipeline.read(GREY)] == ["Bakery"]
+
+
+def test_scoring_is_one_to_one_and_ignores_short_words():
+    labels = [{"box": [0, 0, 9, 9], "text": "Café!"}, {"box": [20, 0, 29, 9], "text": "at"}]
+    right, on_ignored = Word([0, 0, 9, 9], "CAFE", 1), Word([20, 0, 29, 9], "cat", 1)
+    assert word_f1([[right, on_ignored, Word([50, 0, 59, 9], "ab", 1)]], [labels]) == 1
+    assert word_f1([[right, right]], [labels]) == pytest.approx(2 / 3)
+    assert word_f1([[right._replace(box=[0, 0, 4, 9])]], [labels]) == 0
+
+
+def test_ceiling_analysis_replaces_stages_cumulatively():
+    stages = [
+        Stage("halve", lambda _, x: x // 2 if x != 4 else -1, lambda x: x // 2),
+        Stage("square", lambda _, x: x * x if x < 3 else 0, lambda x: (x // 2) ** 2),
+    ]
+    ceiling = ceiling_analysis(
+        stages, [2, 4, 6, 8], lambda out: np.mean(np.equal(out, [1, 4, 9, 16]))
+    )
+    assert (ceiling.scores, ceiling.gains) == ([0.25, 0.5, 1], {"halve": 0.25, "square": 0.5})
+
+
+@given(st.integers(0, 999))
+def test_suppression_keeps_boxes_that_are_apart_and_covers_the_rest(seed):
+    rng = np.random.default_rng(seed)
+    corners = rng.uniform(0, 30, (25, 2))
+    boxes = np.c_[corners, corners + rng.uniform(5, 15, (25, 2))]
+    kept = boxes[suppress(boxes, rng.random(25), 0.3)]
+    assert (overlaps(kept, kept) > 0.3).sum() == len(kept)
+    assert (overlaps(boxes, kept).max(axis=1) > 0.3).all()
+
+
+def test_enlarging_keeps_the_originals_and_repeats_with_its_seed():
+    X = np.random.default_rng(0).random((3, 48))
+    larger, y = distortions.enlarge(X, [1, 2, 3], 6, 2, rng=0)
+    assert (larger.shape, list(y)) == ((9, 48), [1, 2, 3] * 3)
+    assert np.array_equal(larger[:3], X)
+    assert not np.allclose(larger[3:6], X)
+    assert np.array_equal(larger, distortions.enlarge(X, [1, 2, 3], 6, 2, rng=0)[0])
+
+
+def test_training_learns_from_synthetic_lines():
+    import matplotlib
+
+    rng, font = (
+        np.random.default_rng(0),
+        Font(f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans.ttf"),
+    )
+    strips = training.Strips(training.synthetic_lines([font], ["some", "words"], 150, rng), rng)
+    splitter = training.train_splitter(strips, 400, rng)
+    inside = splitter.scores(windows_at(strips.features, np.arange(3000)))[:, 1] > 0
+    assert np.mean(inside == (strips.targets[:3000, 1] > 0.5)) > 0.93
+
+
+def test_the_script_draws_each_stage(monkeypatch):
+    monkeypatch.setattr(photo_ocr, "SIZES", (20, 50))
+    report = run_script("photo_ocr")
+    assert len(page_files(Page("", report.blocks))) == 9
+    plain, enlarged = map(float, report.tables[-1].rows[-1][1:])
+    assert enlarged < plain
