@@ -27,7 +27,7 @@ COMMANDS = (
     "fit",
     "predict",
     "ocr",
-    "train_ocr",
+    "train-ocr",
     "detect",
     "train-detector",
     "bench",

@@ -147,7 +147,9 @@ def _photographed(mask: Any, rng: np.random.Generator) -> Any:
             tuple(map(tuple, rng.integers(0, [width, height], (2, 2)).tolist())),
         ]
         kind = rng.integers(3)
-        cv2.line(clutter, *ends[kind], 1.0, 1 if kind == 2 else int(rng.integers(1, 5)))
+        cv2.line(
+            clutter, ends[kind][0], ends[kind][1], 1.0, 1 if kind == 2 else int(rng.integers(1, 5))
+        )
         picture += clutter * (1 - mask) * rng.uniform(-1, 0.5) * (0.5 if kind == 2 else 1)
     for distortion in (distortions.lighting, distortions.blur, distortions.noise):
         picture = distortion(picture.astype(np.float32), rng)
