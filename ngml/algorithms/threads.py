@@ -7,7 +7,7 @@ Callers cut their work into the same pieces whatever that number is, so results 
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from typing import Any, TypeVar
 
@@ -51,6 +51,14 @@ def in_parallel(function: Callable[[T], R], items: Sequence[T], blas: bool = Fal
             if not helper.cancel():
                 helper.result()
     return results
+
+
+def for_small_products(small: bool = True) -> AbstractContextManager[object]:
+    """Keep BLAS to one thread during work that is made of many small products.
+
+    More threads gain it nothing, and on a busy machine each product waits milliseconds for them.
+    """
+    return _crew(os.getpid()).borrowed(blas=True) if small else nullcontext()
 
 
 class _Crew:

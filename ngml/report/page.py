@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from ngml import __version__
+from ngml.algorithms.threads import for_small_products
 from ngml.report.blocks import Block, Page, cell_text
 from ngml.report.drawing import HEIGHT, WIDTH, to_png
 from ngml.report.progress import track
@@ -16,7 +17,8 @@ def page_files(page: Page) -> dict[str, bytes]:
     """Return index.html, with every plot embedded, and each plot as a PNG file too."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
-    pictures = {plot.name: to_png(plot) for plot in track(page.plots, "Drawing")}
+    with for_small_products():  # a plot may train models, as a learning curve does
+        pictures = {plot.name: to_png(plot) for plot in track(page.plots, "Drawing")}
     environment = Environment(
         loader=PackageLoader("ngml.report"),
         autoescape=True,

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ngml.algorithms.checks import Indices, as_count
 from ngml.algorithms.examples import Examples, Hold
+from ngml.algorithms.threads import for_small_products
 from ngml.datasets.cells import as_labels
 from ngml.errors import InputError
 from ngml.report.blocks import Block, Notice, Text
@@ -21,6 +22,7 @@ from ngml.workflow.model import Model, assemble
 from ngml.workflow.targets import Target, read_target
 
 LEAST_ROWS = 10
+_SMALL = 200_000  # cells
 _ROLES = {"user": "user|customer|member|viewer|reader", "item": "item|movie|film|product|book|song"}
 
 
@@ -79,7 +81,8 @@ def fit(
         X, y, split, features, indicators, goal.name, classes, frame.index, seed, options, hold
     )
     notes = data_notes(tuple(map(len, split)), columns, left_out, filled, unlabelled)
-    model = assemble(kind, columns, goal, module.fit(problem), len(frame), seed, notes)
+    with for_small_products(X.size < _SMALL):
+        model = assemble(kind, columns, goal, module.fit(problem), len(frame), seed, notes)
     return replace(model, header=header)
 
 

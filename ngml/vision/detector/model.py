@@ -8,6 +8,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from ngml.algorithms.checks import Array, mismatch
+from ngml.algorithms.threads import for_small_products
 from ngml.datasets.writing import atomically
 from ngml.errors import InputError
 from ngml.vision.boxes import areas, overlaps, suppress
@@ -50,7 +51,8 @@ class Detector(NamedTuple):
             given = f"{picture.shape} of {picture.dtype}"
             raise mismatch("picture", "(height, width, 3) of uint8", given)
         small, back = reduced(picture, self.zoom)
-        boxes, scores = self._candidates(levels_of(small))
+        with for_small_products():
+            boxes, scores = self._candidates(levels_of(small))
         boxes = boxes.clip(0, np.tile(small.shape[1::-1], 2))
         # Each box becomes the mean of those like it, weighted by their scores.
         votes = (overlaps(boxes, boxes) > 0.55) * scores**2

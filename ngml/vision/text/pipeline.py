@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ngml.algorithms.checks import mismatch
+from ngml.algorithms.threads import for_small_products
 from ngml.errors import InputError
 from ngml.vision.boxes import as_boxes, suppress
 from ngml.vision.classifier import Classifier
@@ -38,8 +39,9 @@ class Pipeline:
         grey = _checked(grey)
         scale = min(1.0, (MOST_PIXELS / grey.size) ** 0.5)
         small = resized(grey, grey.shape[1] * scale, len(grey) * scale) if scale < 1 else grey
-        pieces = [piece for line in self.detect(small) for piece in self.segment(small, line)]
-        words = best_words([self.correct(self.recognise(piece)) for piece in pieces], threshold)
+        with for_small_products():
+            pieces = [piece for line in self.detect(small) for piece in self.segment(small, line)]
+            words = best_words([self.correct(self.recognise(piece)) for piece in pieces], threshold)
         limits = np.tile(grey.shape[::-1], 2)
         boxes = (as_boxes([word.box for word in words]) / scale).clip(0, limits).round().astype(int)
         return [word._replace(box=box) for word, box in zip(words, boxes.tolist(), strict=True)]
@@ -48,8 +50,9 @@ class Pipeline:
         """Return the one word in a box (left, top, right, bottom)."""
         if len(box) != 4 or not (box[0] < box[2] and box[1] < box[3]):
             raise mismatch("box", "left, top, right and bottom", box)
-        pieces = self.segment(_checked(grey), Line(tuple(box)))
-        return max((self.correct(self.recognise(piece)) for piece in pieces), key=_worth)
+        with for_small_products():
+            pieces = self.segment(_checked(grey), Line(tuple(box)))
+            return max((self.correct(self.recognise(piece)) for piece in pieces), key=_worth)
 
 
 def _checked(grey: Any) -> Any:
