@@ -11,13 +11,15 @@ import numpy as np
 
 from ngml.algorithms.checks import Array
 from ngml.algorithms.sigmoid import activate
+from ngml.algorithms.threads import slices
 from ngml.vision.boxes import suppress
 from ngml.vision.classifier import Classifier
 from ngml.vision.pyramid import pyramid, resized
 from ngml.vision.text.strips import HEIGHT, column_features, pieces_between
 
 _WINDOW, _GAP = 24, 4  # a window's width in the strip that holds them all, and the space between
-_MOST_PROPOSALS = 1500  # of each polarity
+_MOST_PROPOSALS = 15_000  # of each polarity: several times a full page of print
+_AT_ONCE = 1500
 THRESHOLD = 0.25
 
 
@@ -33,8 +35,8 @@ class Line(NamedTuple):
     letters: Any = None
 
 
-def proposals(grey: Any) -> Array:
-    """Return boxes round the dark, stable regions that have a character's shape."""
+def proposals(grey: Any, most: int = _AT_ONCE) -> Array:
+    """Return boxes round the dark, stable regions with a character's shape, largest first."""
     if min(grey.shape) < 8:
         return np.empty((0, 4))
     finder = cv2.MSER.create(4, 14, grey.size // 4, 0.5, 0.3)
@@ -50,7 +52,7 @@ def proposals(grey: Any) -> Array:
         ::-1
     ]
     boxes[:, 2:] += boxes[:, :2]
-    return boxes[:_MOST_PROPOSALS]
+    return boxes[:most]
 
 
 def window_inputs(grey: Any, boxes: Array) -> Any:
@@ -77,10 +79,11 @@ def window_inputs(grey: Any, boxes: Array) -> Any:
 
 def judged_windows(grey: Any, classifier: Classifier) -> tuple[Array, Array]:
     """Return the proposals of dark text, and the probability that each is text."""
-    boxes = proposals(grey)
+    boxes = proposals(grey, _MOST_PROPOSALS)
     if not len(boxes):
         return boxes, np.empty(0)
-    return boxes, activate(classifier.scores(window_inputs(grey, boxes)))[:, 0]
+    inputs = (window_inputs(grey, boxes[part]) for part in slices(len(boxes), _AT_ONCE))
+    return boxes, activate(np.vstack([classifier.scores(X) for X in inputs]))[:, 0]
 
 
 def find_lines(grey: Any, classifier: Classifier) -> list[Line]:
@@ -101,22 +104,29 @@ def find_lines(grey: Any, classifier: Classifier) -> list[Line]:
 
 def expand(boxes: Array, chances: Array) -> list[Any]:
     """The expansion operator: widen each window by its height, and group those that then touch."""
+    from scipy.sparse import csr_array, vstack
     from scipy.sparse.csgraph import connected_components
 
-    left, top, right, bottom = boxes.T
-    height, low, high = bottom - top, np.minimum.outer, np.maximum.outer
-    short, tall = low(height, height), high(height, height)
-    touch = high(left, left) - low(right, right) < 0.9 * tall
-    aligned = abs(np.subtract.outer(top, top))
-    aligned = np.minimum(aligned, abs(np.subtract.outer(bottom, bottom))) < 0.28 * short + 1
-    level = low(bottom, bottom) - high(top, top) > 0.6 * short
-    sure = (high(chances, chances) > 2 * THRESHOLD) & (
-        (low(chances, chances) > THRESHOLD) | (tall < 1.25 * short)
-    )
-    count, labels = connected_components(
-        touch & aligned & level & sure & (tall < 1.9 * short), False
-    )
+    if not len(boxes):
+        return []
+    windows = np.c_[boxes, boxes[:, 3] - boxes[:, 1], chances].T
+    links = [csr_array(_linked(windows[:, part], windows)) for part in slices(len(boxes), 100)]
+    count, labels = connected_components(vstack(links), directed=False)
     return [np.flatnonzero(labels == label) for label in range(count)]
+
+
+def _linked(some: Array, others: Array) -> Any:
+    """Say which pairs of windows are neighbours in one line."""
+    low, high = (f(some[:, :, None], others[:, None]) for f in (np.minimum, np.maximum))
+    (_, top, right, bottom, short, doubt), (left, lower_top, _, lower_bottom, tall, trust) = (
+        low,
+        high,
+    )
+    touch = left - right < 0.9 * tall
+    aligned = np.minimum(lower_top - top, lower_bottom - bottom) < 0.28 * short + 1
+    level = bottom - lower_top > 0.6 * short
+    sure = (trust > 2 * THRESHOLD) & ((doubt > THRESHOLD) | (tall < 1.25 * short))
+    return touch & aligned & level & sure & (tall < 1.9 * short)
 
 
 def _fitted(letters: Array, chances: Array, dark: bool) -> Line:
