@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 from typer.testing import CliRunner
 
 from ngml.cli import app
@@ -37,6 +37,18 @@ def test_dark_and_light_words_a_name_and_a_number_are_read_in_their_case():
     words = load_pipeline().read(GREY)
     assert word_f1([words], [LABELS]) == 1
     assert {"Bakery", "OPEN", "407", "Kwazimbo", "daily"} <= {word.text for word in words}
+
+
+def test_a_full_page_is_read_and_its_zeros_stay_digits():
+    from matplotlib import get_data_path
+
+    page = Image.new("L", (1200, 1200), 255)
+    font = ImageFont.truetype(f"{get_data_path()}/fonts/ttf/DejaVuSerif.ttf", 26)
+    for row in range(28):
+        text = "Line 1000 seven wizards quietly judge boxing over the lazy dog"
+        ImageDraw.Draw(page).text((40, 20 + 41 * row), text, 0, font)
+    texts = [word.text for word in load_pipeline().read(np.array(page))]
+    assert texts.count("1000") == texts.count("wizards") == 28
 
 
 def test_held_out_photos():

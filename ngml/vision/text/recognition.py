@@ -11,6 +11,7 @@ from ngml.vision.text.strips import CHARACTERS, pieces_between
 _MOST_CUTS, _WIDEST = 4, 24  # that one character may span, and in columns
 CUT_WEIGHT, CHARACTER_BONUS = 0.6, 0.3
 _CHOICES = 6
+_LOOK_ALIKES = (("0", "o", 0.3), ("1", "l", 1.5))
 _FOLDED = CHARACTERS[:36] + CHARACTERS[62:]
 
 
@@ -47,6 +48,9 @@ def recognise(word: Segmented, recogniser: Classifier) -> Lattice:
     )
     small, capital = logs[:, 10:36], logs[:, 36:62]
     folded = np.hstack([logs[:, :10], np.logaddexp(small, capital).clip(None, 0), logs[:, 62:]])
+    for digit, letter, price in _LOOK_ALIKES:  # only the neighbours can tell 1000 from 1OOO
+        a, b = _FOLDED.index(digit), _FOLDED.index(letter)
+        folded[:, a] = np.maximum(folded[:, a], folded[:, b] - price)
     # A piece pays for the cut that it ends on, and for each that it passes over.
     passed = np.cumsum(np.log(1 - 0.97 * word.chances))
     cutting = np.log(word.chances[last].clip(0.02)) + passed[last - 1] - passed[first]
