@@ -44,10 +44,14 @@ def minimise_logistic(examples: Examples, label: int, lambda_: float, start: Arr
     m, theta = len(examples.X), start
     penalty = np.diag(np.r_[0.0, np.full(start.size - 1, lambda_)] + 1e-9)
     J, gradient = cost(theta)
+    inverse, gain = np.eye(start.size), 0.0
     for _ in range(100):
-        hessian = penalty + examples.total(_curvature, theta)
-        step = np.linalg.solve(hessian / m, gradient)
-        if gradient @ step < 1e-3 * min(J, 10 / m) + 1e-14:  # so close that this step is the last
+        # The last Hessian serves for as long as each step leaves far less to gain.
+        if not gradient @ (step := inverse @ gradient) < gain / 20:
+            inverse = np.linalg.inv((penalty + examples.total(_curvature, theta)) / m)
+            step = inverse @ gradient
+        gain = gradient @ step
+        if gain < 1e-3 * min(J, 10 / m) + 1e-14:  # so close that this step is the last
             return theta - step
         while not (trial := cost(theta - step))[0] <= J:
             step /= 2

@@ -20,7 +20,7 @@ __all__ = ["fit", "predict", "split"]
 # Rising: a large λ makes the hidden units alike, and a later, smaller one could not part them.
 LAMBDAS = (0.003, 0.03, 0.1, 0.3, 1, 3)
 HIDDEN = ([25], [100])
-FIRST_ITERATIONS, LATER_ITERATIONS = 200, 60
+FIRST_ITERATIONS, LATER_ITERATIONS = 200, 40
 
 
 class Network(Family):
