@@ -148,6 +148,8 @@ def find_header(rows: Sequence[Sequence[str]], path: Path) -> tuple[int, list[st
 
 def _is_header(top: list[str], body: list[Sequence[str]], place: str) -> bool:
     """A header has words above numbers, or words that do not come again, or numbers in order."""
+    if not body:  # a file of one line is one example, if it has a number
+        return not any(map(NUMBER.fullmatch, top))
     columns = [[row[j] for row in body if j < len(row) and row[j]] for j in range(len(top))]
     numeric = [2 * sum(bool(NUMBER.fullmatch(c)) for c in cells) > len(cells) for cells in columns]
     if not any(cell and numbers for cell, numbers in zip(top, numeric, strict=True)):

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ngml.report.blocks import cell_text
+
 _LOW = 0.2  # an error below this share of the baseline's is a good fit
 _ADVICE = {
     "high variance": (
@@ -50,7 +52,7 @@ def diagnose(errors: Errors, measure: str, columns_per_row: float, signal: bool)
         diagnosis = "high variance"
     else:
         diagnosis = "high bias"
-    a, b, c = (f"{e**0.5:.4g}" if measure == "RMSE" else f"{e:.1%}" for e in errors[:3])
+    a, b, c = (cell_text(e**0.5) if measure == "RMSE" else f"{e:.1%}" for e in errors[:3])
     evidence = (
         f"{diagnosis.capitalize()}: the {measure} is {a} on the training "
         f"rows and {b} on the validation rows, where the baseline has {c}."

@@ -116,6 +116,13 @@ def test_a_stray_word_is_named_with_its_line(table, tmp_path, cell, message):
         ngml.fit("linear", tmp_path / "a.csv", target="price")
 
 
+def test_a_file_of_one_example_with_no_header(tmp_path):
+    X = np.random.default_rng(0).normal(size=(30, 2))
+    (tmp_path / "one.txt").write_text("1650,3\n")
+    predicted = ngml.fit("linear", X, X.sum(axis=1), degree=1).predict(tmp_path / "one.txt")
+    assert predicted == pytest.approx([1653])
+
+
 def test_points_that_may_mark_thousands_are_refused(tmp_path):
     (tmp_path / "a.csv").write_text("size;price\n" + "51,5;1.250\n60;980\n" * 9)
     with pytest.raises(InputError, match=r"'1\.250' in column 'price', the point may mark"):
