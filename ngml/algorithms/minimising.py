@@ -50,7 +50,7 @@ def minimise_logistic(examples: Examples, label: int, lambda_: float, start: Arr
         if not gradient @ (step := inverse @ gradient) < gain / 20:
             inverse = np.linalg.inv((penalty + examples.total(_curvature, theta)) / m)
             step = inverse @ gradient
-        gain = gradient @ step
+        gain = float(gradient @ step)
         if gain < 1e-3 * min(J, 10 / m) + 1e-14:  # so close that this step is the last
             return theta - step
         while not (trial := cost(theta - step))[0] <= J:
