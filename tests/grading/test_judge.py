@@ -61,6 +61,8 @@ def test_other_styles_pass(key, seed):
 
 def test_every_known_mistake_is_caught_and_nearly_all_are_named():
     planted = [mistake for mistake in MISTAKES if any(mistake.case is case for case in CASES)]
+    if load("ex6data3", practice=True).origin == "practice":  # there a wrong pair can be lucky
+        planted = [mistake for mistake in planted if mistake.case.name != "dataset3Params"]
     unnamed = []
     for seed, mistake in enumerate(planted):
         results = graded(mistake.case.exercise, mistake.case.name, mistake, seed)

@@ -24,8 +24,12 @@ def test_the_port_gives_octaves_answers(case, reference):
     assert not failures, "\n".join(failures)
 
 
+# processEmail reads the vocabulary, which only the test above gives to both sides.
+PLAIN = [case for case in CASES if case.draw and not case.view and case.name != "processEmail"]
+
+
 @pytest.mark.usefixtures("reference")
-@pytest.mark.parametrize("case", [case for case in CASES if case.draw and not case.view], ids=str)
+@pytest.mark.parametrize("case", PLAIN, ids=str)
 def test_the_plugin_agrees_on_other_inputs(case, parity):
     """Through the plugin, a function that changes its arguments fails too."""
     options = {"name": case.name, "nout": case.outputs, "seed": SEED, **asdict(case.rule)}
