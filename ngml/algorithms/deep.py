@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ngml.algorithms.checks import Array, Indices, Matrix, as_count, as_matrix, as_vector
 from ngml.algorithms.minimising import quasi_newton
-from ngml.algorithms.network import labelled_cost, output_scores
+from ngml.algorithms.network import count_weights, labelled_cost, output_scores
 from ngml.algorithms.randomness import Seed, as_stream
 
 
@@ -43,5 +43,5 @@ def train_network(
 def predict_network(params: ArrayLike, sizes: Sequence[int], X: Matrix) -> Indices:
     """Return the label, from 1, of the most active output unit for each example."""
     X = as_matrix("X", X, columns=sizes[0], why="sizes[0] columns", sparse=True)
-    size = sum((a + 1) * b for a, b in pairwise(sizes))
-    return output_scores(as_vector("params", params, size), sizes, X).argmax(axis=1) + 1
+    params = as_vector("params", params, count_weights(sizes))
+    return output_scores(params, sizes, X).argmax(axis=1) + 1

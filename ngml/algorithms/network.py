@@ -80,18 +80,24 @@ def labelled_cost(sizes: Sequence[int], X: Matrix, y: ArrayLike, lambda_: float)
     return NetworkCost(sizes, X, Y.astype(float), as_number("lambda_", lambda_, least=0))
 
 
-def layers_of(params: Array, shapes: Sequence[tuple[int, int]]) -> list[Array]:
+def count_weights(sizes: Sequence[int]) -> int:
+    """Return the length of a network's unrolled parameters, biases included."""
+    return sum((inputs + 1) * units for inputs, units in pairwise(sizes))
+
+
+def layers_of(params: Array, sizes: Sequence[int]) -> list[Array]:
     """Return each layer's W, as a view of `params`."""
     layers, start = [], 0
-    for rows, columns in shapes:
-        layers.append(params[start : start + rows * columns].reshape(rows, columns))
-        start += rows * columns
+    for inputs, units in pairwise(sizes):
+        end = start + (inputs + 1) * units
+        layers.append(params[start:end].reshape(inputs + 1, units))
+        start = end
     return layers
 
 
 def output_scores(params: Array, sizes: Sequence[int], X: Matrix) -> Array:
     """Return the last layer's scores (m, sizes[-1]), before its sigmoid."""
-    first, *later = layers_of(params, [(inputs + 1, units) for inputs, units in pairwise(sizes)])
+    first, *later = layers_of(params, sizes)
     return feed_forward(_layer(X, first), later)[0]
 
 
@@ -100,18 +106,17 @@ class NetworkCost(Cost):
 
     def __init__(self, sizes: Sequence[int], X: Matrix, Y: Array, lambda_: float) -> None:
         self.X, self.Y, self.lambda_ = X, Y, lambda_
-        self.shapes = [(inputs + 1, units) for inputs, units in pairwise(sizes)]
-        self.size = sum(rows * columns for rows, columns in self.shapes)
+        self.sizes, self.size = sizes, count_weights(sizes)
         # An even number of blocks, so that two cores finish together.
         pairs = min(16, round(len(Y) * sum(sizes[1:]) / max(_BLOCK, self.size / 2) / 2))
         self._blocks = [(rows, X[rows]) for rows in slices(len(Y), len(Y) // max(1, 2 * pairs) + 1)]
 
     def layers(self, params: Array) -> list[Array]:
         """Return each layer's W, as a view of `params`."""
-        return layers_of(params, self.shapes)
+        return layers_of(params, self.sizes)
 
     def forward(self, theta: Array) -> Array:
-        W, Z = self.layers(theta)[0], np.empty((len(self.Y), self.shapes[0][1]), theta.dtype)
+        W, Z = self.layers(theta)[0], np.empty((len(self.Y), self.sizes[1]), theta.dtype)
 
         def score(rows: slice, X: Matrix) -> None:
             Z[rows] = _layer(X, W)
@@ -121,7 +126,7 @@ class NetworkCost(Cost):
 
     def finish(self, z: Array, theta: Array) -> tuple[float, Array, Array]:
         m, weights = len(self.Y), self.layers(theta)
-        first, by_z = z.reshape(m, -1), np.empty((m, self.shapes[0][1]), z.dtype)
+        first, by_z = z.reshape(m, -1), np.empty((m, self.sizes[1]), z.dtype)
 
         def backpropagate(rows: slice, _: Matrix) -> tuple[float, Array]:
             Z, activations = feed_forward(first[rows], weights[1:])

@@ -9,7 +9,13 @@ from numpy.typing import ArrayLike
 
 from ngml.algorithms import checks
 from ngml.algorithms.checks import PER_ROW, Array, Indices, mismatch
-from ngml.algorithms.network import NetworkCost, feed_forward, output_scores, randInitializeWeights
+from ngml.algorithms.network import (
+    NetworkCost,
+    count_weights,
+    feed_forward,
+    output_scores,
+    randInitializeWeights,
+)
 from ngml.algorithms.randomness import Seed, as_stream
 from ngml.algorithms.sigmoid import activate
 from ngml.algorithms.unrolling import unroll
@@ -67,7 +73,7 @@ class Stepper:
         self.updates, self.loops = 0, stochastic_loops
         size, why = self.layers[0], checks.PER_COLUMN
         if model == "network":
-            size = sum((inputs + 1) * units for inputs, units in pairwise(self.layers))
+            size = count_weights(self.layers)
             why = "every layer's Theta unrolled"
         if theta is not None:
             self.theta = checks.as_vector("theta", theta, size, why).copy()

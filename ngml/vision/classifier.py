@@ -1,7 +1,6 @@
 """The course's network as a classifier of windows, in float32."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -45,7 +44,7 @@ def train_classifier(
     rate rises briefly, then falls to 0. Inputs should be centred, and of a size near 1.
     """
     theta: Any = initial_weights(sizes, rng).astype(np.float32)
-    layers = layers_of(theta, [(a + 1, b) for a, b in pairwise(sizes)])
+    layers = layers_of(theta, sizes)
     for W in layers[1:]:  # logistic units give about ½ with a slope of ¼: make up for both
         W *= 4 if W is not layers[-1] else 1
         W[0] = -W[1:].sum(axis=0) / 2

@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from ngml.vision.text.recognition import CHARACTER_BONUS, Choice, Lattice
+from ngml.vision.text.strips import MARKS
 
 KNOWN_BONUS = 4.0  # a known word may be this much less likely, as a logarithm
 SWITCH = 2.0  # the price of a digit next to a letter, or of a mark inside a word
 _BEAM = 8
-_MARKS = ".,'-:!?&/"
 
 Path = tuple[float, str, tuple[Choice, ...]]
 
@@ -36,7 +36,7 @@ class WordList:
     def continues(self, text: str) -> bool:
         """Say whether a word starts so, or ends so but for a mark."""
         following = self._sorted[bisect_left(self._sorted, text)]
-        return following.startswith(text) or (text[-1] in _MARKS and text[:-1] in self)
+        return following.startswith(text) or (text[-1] in MARKS and text[:-1] in self)
 
     def __contains__(self, text: str) -> bool:
         return self._sorted[bisect_left(self._sorted, text)] == text
@@ -57,7 +57,7 @@ def _paths(lattice: Lattice, allowed: Callable[[str], bool]) -> list[Path]:
 
 
 def _switches(a: str, b: str) -> bool:
-    return a in _MARKS or (b not in _MARKS and a.isdigit() != b.isdigit())
+    return a in MARKS or (b not in MARKS and a.isdigit() != b.isdigit())
 
 
 def correct(lattice: Lattice, known: WordList) -> Word:
@@ -65,7 +65,7 @@ def correct(lattice: Lattice, known: WordList) -> Word:
     listed = [
         (score + KNOWN_BONUS * min(1, (len(text) - 1) / 4), text, steps)
         for score, text, steps in _paths(lattice, known.continues)
-        if text.rstrip(_MARKS) in known
+        if text.rstrip(MARKS) in known
     ]
     score, text, steps = max(_paths(lattice, bool) + listed)
     # Letters such as o and s look alike in both cases: after the first, the others decide.
@@ -77,6 +77,6 @@ def correct(lattice: Lattice, known: WordList) -> Word:
         for i, step in enumerate(steps)
     ]
     # Stray marks often read as letters, so a string that is no word and no number is doubted.
-    doubt = 0.0 if text.strip(_MARKS).isdigit() else KNOWN_BONUS / 2
+    doubt = 0.0 if text.strip(MARKS).isdigit() else KNOWN_BONUS / 2
     typical = (score - doubt) / len(text) - CHARACTER_BONUS
     return Word(lattice.box, "".join(cased), math.exp(min(typical, 0)))

@@ -6,13 +6,13 @@ import numpy as np
 
 from ngml.vision.classifier import Classifier
 from ngml.vision.text.segmentation import Segmented
-from ngml.vision.text.strips import CHARACTERS, pieces_between
+from ngml.vision.text.strips import CHARACTERS, MARKS, pieces_between
 
 _MOST_CUTS, _WIDEST = 4, 24  # that one character may span, and in columns
 CUT_WEIGHT, CHARACTER_BONUS = 0.6, 0.3
 _CHOICES = 6
 _LOOK_ALIKES = (("0", "o", 0.3), ("1", "l", 1.5))
-_FOLDED = CHARACTERS[:36] + CHARACTERS[62:]
+_FOLDED = CHARACTERS[:36] + MARKS
 
 
 class Choice(NamedTuple):

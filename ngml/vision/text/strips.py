@@ -15,7 +15,8 @@ ROWS, CHANNELS = 10, 9  # eight directions of the gradient, and the darkness
 DEPTH = ROWS * CHANNELS
 SPAN = 12  # columns that a classifier sees
 INPUTS = SPAN * DEPTH + 1
-CHARACTERS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.,'-:!?&/"
+MARKS = ".,'-:!?&/"
+CHARACTERS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ" + MARKS
 
 
 def cut_strip(
