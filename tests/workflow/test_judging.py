@@ -66,3 +66,11 @@ def test_scipys_own_blas_keeps_to_one_thread_while_it_minimises():
     with threadpool_limits(2):
         assert quasi_newton(FunctionCost(cost), np.ones(2), 5) == pytest.approx(0)
     assert set(counts) <= {1}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_target_of_zero_is_a_number_and_no_rare_class(seed):
+    x = np.arange(40.0)
+    model = ngml.fit("linear", x, np.maximum(x - 19, 0), seed=seed)
+    assert model.test["r2"] > 0.8
+    assert "threshold" not in model.parameters

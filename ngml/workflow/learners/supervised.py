@@ -144,7 +144,7 @@ class Family(ABC):
     def with_threshold(self, parameters: dict[str, Any]) -> dict[str, Any]:
         """For skewed classes, move the threshold if that clearly raises the validation F1."""
         X, y = self.validation
-        if not (positive := y == self.rare).any():
+        if not self.rare or not (positive := y == self.rare).any():
             return parameters
         scores = self.scores(parameters, X)
         lag = scores[:, 2 - self.rare] - scores[:, self.rare - 1]
