@@ -1,35 +1,35 @@
 """What the lectures of weeks 2 to 9 teach beyond the exercises."""
 
-from ngml.algorithms.clustering import distortion, elbow_curve, fit_kmeans, silhouette
-from ngml.algorithms.components import fit_pca
-from ngml.algorithms.deep import deep_cost, initial_weights, predict_network, train_network
-from ngml.algorithms.detector import best_threshold, fit_detector
-from ngml.algorithms.expansion import polynomial_features, product_features, root_features
-from ngml.algorithms.factorisation import fit_recommender
-from ngml.algorithms.metrics import (
-    confusion_matrix,
-    precision_recall_f1,
-    threshold_tradeoff,
-    worst_errors,
-)
-from ngml.algorithms.more_kernels import (
+from ngml.algorithms.numerical_gradient import gradient_error
+from ngml.lectures.anomaly import best_threshold, fit_detector
+from ngml.lectures.features import polynomial_features, product_features, root_features
+from ngml.lectures.kernels import (
     ChiSquareKernel,
     IntersectionKernel,
     PolynomialKernel,
     string_features,
     string_kernel,
 )
-from ngml.algorithms.multiclass import train_multiclass_svm
-from ngml.algorithms.numerical_gradient import gradient_error
-from ngml.algorithms.recommending import fold_in, predict_ratings, similar_items, top_items
-from ngml.algorithms.ridge import (
+from ngml.lectures.kmeans import distortion, elbow_curve, fit_kmeans, silhouette
+from ngml.lectures.linear import (
     fit_linear,
     gradient_descent,
     normal_equation,
     search_learning_rate,
 )
-from ngml.algorithms.selection import learning_curve, select, validation_curve
-from ngml.algorithms.splitting import split_rows
+from ngml.lectures.metrics import (
+    confusion_matrix,
+    precision_recall_f1,
+    threshold_tradeoff,
+    worst_errors,
+)
+from ngml.lectures.network import deep_cost, initial_weights, predict_network, train_network
+from ngml.lectures.pca import fit_pca
+from ngml.lectures.recommendations import fold_in, predict_ratings, similar_items, top_items
+from ngml.lectures.recommender import fit_recommender
+from ngml.lectures.selection import learning_curve, select, validation_curve
+from ngml.lectures.splitting import split_rows
+from ngml.lectures.svm import train_multiclass_svm
 from ngml.plots.supervised import plot_confusion, plot_errors, plot_tradeoff
 
 __all__ = [

@@ -9,7 +9,7 @@ from ngml.datasets import load
 from ngml.parity import find_octave
 
 SHARED = Path(__file__).parents[2] / "shared"
-OBJECTIVES = Path(__file__).parent / "parity" / "objectives"
+OBJECTIVES = Path(__file__).parent / "course" / "objectives"
 
 
 def shared_file(name):

@@ -14,8 +14,9 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 LAYERS = [
     {"errors", "installation"},
-    {"algorithms"},
-    {"course", "parity", "report", "plots", "datasets"},
+    {"compiled", "system", "algorithms"},
+    {"lectures"},
+    {"course", "parity", "report", "plots", "datasets", "tables"},
     {"method", *(f"ex{number}" for number in range(1, 9))},
     {"workflow"},
     {"scale", "vision"},

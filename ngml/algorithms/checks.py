@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ngml.algorithms.threads import in_parallel, slices
 from ngml.errors import InputError
+from ngml.system.threads import in_parallel, slices
 
 Array: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.int64]

@@ -7,10 +7,10 @@ from math import inf, isnan
 import numpy as np
 
 from ngml.algorithms.checks import Array
-from ngml.algorithms.compiled import compiled
 from ngml.algorithms.cost import Cost, RegressionCost
 from ngml.algorithms.line_search import divide, line_search
 from ngml.algorithms.thin_products import dot, each_times, times_each
+from ngml.compiled.jit import compiled
 
 GROWTH = 100.0  # a search's first step is at most this many times the last accepted step
 

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from ngml.algorithms.checks import Array, Matrix, as_array, is_finite, mismatch
-from ngml.algorithms.compiled import compiled
 from ngml.algorithms.thin_products import dot
+from ngml.compiled.jit import compiled
 
 _NOTHING = np.empty(0)
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ngml.algorithms.checks import Array
-from ngml.algorithms.compiled import compiled
 from ngml.algorithms.exponential import decay
 from ngml.algorithms.thin_products import dot
+from ngml.compiled.jit import compiled
 
 _FEW_FEATURES = 12  # up to here, plain differences beat a matrix product
 

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from ngml.algorithms.checks import Array
-from ngml.algorithms.compiled import compiled
+from ngml.compiled.jit import compiled
 
 _LN2_HIGH = 0.6931471803691238  # its last 21 bits are 0, so k times it is exact
 _LN2_LOW = 1.9082149292705877e-10  # ln 2 less the above

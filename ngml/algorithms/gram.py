@@ -5,10 +5,10 @@ from typing import Protocol
 import numpy as np
 
 from ngml.algorithms.checks import Array, Indices, Matrix, as_dense, is_sparse
-from ngml.algorithms.compiled import compiled
 from ngml.algorithms.kernels import Gaussian, Kernel, Pairwise
 from ngml.algorithms.sparsity import count_nonzero, nonzero_entries
-from ngml.algorithms.threads import slices
+from ngml.compiled.jit import compiled
+from ngml.system.threads import slices
 
 CACHE_BYTES = 400_000_000
 

@@ -20,10 +20,10 @@ from ngml.algorithms.checks import (
     mismatch,
     refuse,
 )
-from ngml.algorithms.compiled import compiled
 from ngml.algorithms.nearest import FEW_FEATURES, nearest
 from ngml.algorithms.randomness import Seed, randperm
-from ngml.algorithms.threads import in_parallel, slices
+from ngml.compiled.jit import compiled
+from ngml.system.threads import in_parallel, slices
 
 T = TypeVar("T")
 _CHUNK = 1 << 18  # numbers in the arrays that one piece of the work goes through

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ngml.algorithms.checks import Array, Matrix, as_data, as_dense
-from ngml.algorithms.threads import slices
+from ngml.system.threads import slices
 
 _EPS = float(np.finfo(float).eps)
 

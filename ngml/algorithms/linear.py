@@ -15,9 +15,9 @@ from ngml.algorithms.checks import (
     as_number,
     as_vector,
 )
-from ngml.algorithms.compiled import compiled
 from ngml.algorithms.conjugate_gradients import descend
 from ngml.algorithms.cost import RegressionCost
+from ngml.compiled.jit import compiled
 
 TRAINING_SEARCHES = 200
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ngml.algorithms.checks import Array, Indices
-from ngml.algorithms.compiled import compiled
 from ngml.algorithms.distances import squared_lengths
+from ngml.compiled.jit import compiled
 
 FEW_FEATURES = 16  # up to here, plain differences beat a matrix product
 _EPS = float(np.finfo(float).eps)

@@ -23,14 +23,14 @@ from ngml.algorithms.checks import (
     as_number,
     as_vector,
 )
-from ngml.algorithms.compiled import compiled
 from ngml.algorithms.cost import Cost
 from ngml.algorithms.numerical_gradient import gradient_error
 from ngml.algorithms.randomness import Seed, rand
 from ngml.algorithms.sigmoid import activate, cross_entropy
 from ngml.algorithms.thin_products import dot
-from ngml.algorithms.threads import in_parallel, slices
 from ngml.algorithms.unrolling import unroll
+from ngml.compiled.jit import compiled
+from ngml.system.threads import in_parallel, slices
 
 INITIAL_RANGE = 0.12
 _BLOCK = 80_000  # activations in one thread's piece of the work

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ngml.algorithms.checks import Array, Indices
-from ngml.algorithms.compiled import compiled
 from ngml.algorithms.thin_products import dot
+from ngml.compiled.jit import compiled
 
 
 @compiled(reorder=True)

@@ -24,8 +24,8 @@ from ngml.algorithms.randomness import Seed, as_stream
 from ngml.algorithms.rating_error import rating_error
 from ngml.algorithms.sparsity import nonzero_entries
 from ngml.algorithms.thin_products import dot
-from ngml.algorithms.threads import in_parallel, slices
 from ngml.algorithms.unrolling import unroll
+from ngml.system.threads import in_parallel, slices
 
 
 class Ratings(NamedTuple):

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ngml.algorithms.checks import Array, as_array, is_finite, refuse
-from ngml.algorithms.compiled import compiled
 from ngml.algorithms.exponential import decay, sum_log1p
+from ngml.compiled.jit import compiled
 
 
 def sigmoid(z: ArrayLike) -> Any:

@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 
 from ngml.algorithms.checks import Array, Indices
-from ngml.algorithms.compiled import compiled
 from ngml.algorithms.gram import Gram
+from ngml.compiled.jit import compiled
 
 WORKING_SET = 256
 _STEPS = 40  # for each member of the working set, before the set is chosen anew

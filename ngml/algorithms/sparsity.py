@@ -3,7 +3,7 @@
 import numpy as np
 
 from ngml.algorithms.checks import Array, Indices, Matrix, is_sparse
-from ngml.algorithms.compiled import compiled
+from ngml.compiled.jit import compiled
 
 
 def nonzero_entries(matrix: Matrix) -> tuple[Indices, Indices, Array]:

@@ -25,7 +25,7 @@ from ngml.algorithms.checks import (
 from ngml.algorithms.gram import CachedGram, LinearGram
 from ngml.algorithms.kernels import Kernel, KernelFunction, Linear, as_kernel, gaussianKernel
 from ngml.algorithms.smo import solve_dual
-from ngml.algorithms.threads import slices
+from ngml.system.threads import slices
 
 GRID = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
 _PAIRS_AT_ONCE = 1 << 21  # bounds the memory of a prediction

@@ -7,8 +7,8 @@ as the arithmetic. These loops read X where it lies, and keep a small tile of su
 import numpy as np
 
 from ngml.algorithms.checks import Array, Matrix
-from ngml.algorithms.compiled import compiled
-from ngml.algorithms.threads import in_parallel, slices
+from ngml.compiled.jit import compiled
+from ngml.system.threads import in_parallel, slices
 
 _TILE = 5  # vectors handled together
 _PIECE = 500_000  # entries of X for one thread at a time

@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 
-from ngml.algorithms.threads import cores
 from ngml.bench.workload import Attempt, Workload
 from ngml.errors import NgmlError
+from ngml.system.threads import cores
 
 WARM_SECONDS = 1.5  # spent on repeats
 LONG_SECONDS = 10.0  # a first call this long is not repeated: warming up is lost in it

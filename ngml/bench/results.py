@@ -7,11 +7,11 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any
 
-from ngml.algorithms.threads import cores
 from ngml.bench.measure import Timing
 from ngml.bench.workload import Workload
 from ngml.plots.canvas import BLUE, GREEN, ORANGE
 from ngml.report.blocks import Block, Heading, Page, Plot, Table, Text, Verdict
+from ngml.system.threads import cores
 
 METHOD = (
     "Each side runs in a new process, with one thread and with all, and its best is shown. Warm is "

@@ -40,7 +40,7 @@ def bench(
     from ngml.report.folder import OutputFolder
     from ngml.report.jsontext import to_json
     from ngml.report.page import INDEX, page_files
-    from ngml.report.progress import track
+    from ngml.system.progress import track
 
     chosen = select(workloads or [])
     if list_them:

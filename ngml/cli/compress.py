@@ -31,7 +31,7 @@ def compress(
       ngml compress logo.png --colours 8 --out small.png
     """
     from ngml.report.jsontext import to_json
-    from ngml.report.progress import progress
+    from ngml.system.progress import progress
     from ngml.workflow.compression import compress_picture
 
     with progress("Choosing colours"):

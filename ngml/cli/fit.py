@@ -83,7 +83,7 @@ def fit(
     from ngml.report.blocks import Notice, Text
     from ngml.report.jsontext import to_json
     from ngml.report.page import INDEX
-    from ngml.report.progress import progress
+    from ngml.system.progress import progress
     from ngml.workflow import fitting, storage
 
     storage.claim(out, force)

@@ -70,7 +70,7 @@ def _course(out: Path, json: bool, seed: int) -> bool:
     from ngml.report.folder import OutputFolder
     from ngml.report.jsontext import to_json
     from ngml.report.page import INDEX, page_files
-    from ngml.report.progress import track
+    from ngml.system.progress import track
 
     folder = OutputFolder(out, "parity")
     folder.check(INDEX)
@@ -90,10 +90,10 @@ def _course(out: Path, json: bool, seed: int) -> bool:
 def _script(
     script: Path, port: str, rtol: float | None, timeout: float, json: bool, seed: int
 ) -> bool:
-    from ngml.parity.capture.verdicts import check_script
+    from ngml.parity.script.verdicts import check_script
     from ngml.report import terminal
     from ngml.report.jsontext import to_json
-    from ngml.report.progress import progress
+    from ngml.system.progress import progress
 
     with progress(f"Running {script.name}"):
         results = check_script(script, port, rtol, timeout, seed)

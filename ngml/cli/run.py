@@ -66,7 +66,7 @@ def run(
     from ngml.report.folder import OutputFolder
     from ngml.report.jsontext import to_json
     from ngml.report.page import INDEX, page_files
-    from ngml.report.progress import track
+    from ngml.system.progress import track
 
     names = select(scripts)
     folder = OutputFolder(out, "run")

@@ -34,7 +34,7 @@ def train_detector(
       ngml train-detector cones --out cones.npz --hold-out
     """
     from ngml.datasets.pictures import read_picture
-    from ngml.report.progress import progress
+    from ngml.system.progress import progress
     from ngml.vision import detector
     from ngml.vision.labels import read_labels
 

@@ -22,8 +22,8 @@ def train_ocr(
     Example:
       ngml train-ocr scene_text --out text.npz
     """
-    from ngml.datasets.writing import atomically
-    from ngml.report.progress import progress
+    from ngml.system.files import atomically
+    from ngml.system.progress import progress
     from ngml.vision.text.building import build_readers, build_spotter, packed
 
     if out.exists():

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ngml.datasets.writing import atomically, write
+from ngml.datasets.writing import write
+from ngml.system.files import atomically
 
 NAME = "ex3data1.mat"
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ngml.datasets.catalog import CourseFile
-from ngml.datasets.writing import atomically
 from ngml.installation import bundled
-from ngml.report.progress import progress
+from ngml.system.files import atomically
+from ngml.system.progress import progress
 
 _HOST = "https://raw.githubusercontent.com"
 SOURCES = (

@@ -9,8 +9,9 @@ from ngml.datasets.dataset import load
 from ngml.datasets.locate import DataNotFoundError, locate
 from ngml.datasets.origins import origin_of, record_origin
 from ngml.datasets.reading import read
-from ngml.datasets.writing import atomically, write
+from ngml.datasets.writing import write
 from ngml.errors import InputError
+from ngml.system.files import atomically
 
 
 def export(directory: str | os.PathLike[str]) -> dict[str, str]:

@@ -1,22 +1,10 @@
-"""Writing data in the course's own formats, whole or not at all."""
+"""Writing data in the course's own formats."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-
-
-@contextmanager
-def atomically(target: Path) -> Iterator[Path]:
-    """Yield a path to write to, which becomes `target` only if the block ends well."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=target.parent, prefix=".partial-") as folder:
-        draft = Path(folder, target.name)
-        yield draft
-        draft.replace(target)
 
 
 def write(target: Path, variables: Mapping[str, Any]) -> None:

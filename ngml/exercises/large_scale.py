@@ -12,11 +12,11 @@ from ngml.algorithms.features import with_ones
 from ngml.algorithms.least_squares import normalEqn
 from ngml.algorithms.linear import computeCost, gradientDescent
 from ngml.algorithms.logistic import logistic_cost
-from ngml.algorithms.threads import cores
 from ngml.errors import MissingExtraError
 from ngml.exercises.record import Report
 from ngml.plots.canvas import INK, PALETTE, over_grid
 from ngml.scale import Schedule, click_through, cluster, plot_convergence, stochastic_descent
+from ngml.system.threads import cores
 
 TITLE = "Large-scale learning"
 EXAMPLES, PASSES = 20_000, 20

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ngml.algorithms.selection import learning_curve
 from ngml.exercises.record import Report
+from ngml.lectures.selection import learning_curve
 from ngml.plots.canvas import BLUE, GREEN, RED
 
 TITLE = "Photo OCR"
@@ -109,7 +109,7 @@ def _one_word(report: Report, pipeline: Any, grey: Any, box: Any) -> None:
 
 
 def _synthesis(report: Report, rng: np.random.Generator) -> None:
-    from ngml.algorithms.deep import predict_network, train_network
+    from ngml.lectures.network import predict_network, train_network
     from ngml.plots.images import displayData
     from ngml.vision.distortions import enlarge
 

@@ -11,8 +11,8 @@ from ngml.grading.grader import grade_path
 from ngml.grading.results import Grades
 from ngml.parity import OctaveNotFoundError
 from ngml.report.blocks import Table
-from ngml.report.progress import track
 from ngml.report.spreadsheet import csv_text
+from ngml.system.progress import track
 
 GRADEBOOK = "gradebook.csv"
 

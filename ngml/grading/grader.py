@@ -15,7 +15,7 @@ from ngml.grading.results import Grades, Result
 from ngml.grading.search import judge_search
 from ngml.grading.solutions import Solution, from_function, open_solutions
 from ngml.grading.vocabulary import shared_vocabulary, vocabulary_near
-from ngml.report.progress import track
+from ngml.system.progress import track
 
 _FUNCTIONS = list(dict.fromkeys((part.exercise, part.function) for part in PARTS))
 

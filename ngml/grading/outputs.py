@@ -10,7 +10,7 @@ from ngml.course.case import Args
 from ngml.course.checking import call
 from ngml.course.parts import Part
 from ngml.grading.trials import trial_of
-from ngml.parity.arrays import compare_arrays
+from ngml.parity.comparing.arrays import compare_arrays
 
 Outputs: TypeAlias = list[Array | None]
 """One entry for each output of the function; None where no numbers came."""

@@ -13,31 +13,31 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ngml.parity.calls import Call as Call
-    from ngml.parity.calls import Outcome as Outcome
-    from ngml.parity.comparison import compare as compare
+    from ngml.parity.comparing.rules import Comparison as Comparison
+    from ngml.parity.comparing.rules import Rule as Rule
+    from ngml.parity.comparing.walk import compare as compare
     from ngml.parity.errors import OctaveCrashError as OctaveCrashError
     from ngml.parity.errors import OctaveError as OctaveError
     from ngml.parity.errors import OctaveNotFoundError as OctaveNotFoundError
     from ngml.parity.errors import OctaveTimeoutError as OctaveTimeoutError
     from ngml.parity.errors import ParityError as ParityError
-    from ngml.parity.launch import find_octave as find_octave
-    from ngml.parity.rules import Comparison as Comparison
-    from ngml.parity.rules import Rule as Rule
-    from ngml.parity.session import Folder as Folder
-    from ngml.parity.session import Octave as Octave
-    from ngml.parity.storage import load_input as load_input
-    from ngml.parity.stream import octave_stream as octave_stream
-    from ngml.parity.values import Cell as Cell
-    from ngml.parity.values import Handle as Handle
-    from ngml.parity.values import Opaque as Opaque
-    from ngml.parity.values import StructArray as StructArray
-    from ngml.parity.values import Twin as Twin
-    from ngml.parity.values import Typed as Typed
+    from ngml.parity.octave.calls import Call as Call
+    from ngml.parity.octave.calls import Outcome as Outcome
+    from ngml.parity.octave.launch import find_octave as find_octave
+    from ngml.parity.octave.session import Folder as Folder
+    from ngml.parity.octave.session import Octave as Octave
+    from ngml.parity.octave.stream import octave_stream as octave_stream
+    from ngml.parity.octave.values import Cell as Cell
+    from ngml.parity.octave.values import Handle as Handle
+    from ngml.parity.octave.values import Opaque as Opaque
+    from ngml.parity.octave.values import StructArray as StructArray
+    from ngml.parity.octave.values import Twin as Twin
+    from ngml.parity.octave.values import Typed as Typed
+    from ngml.parity.testing.storage import load_input as load_input
 
 _EXPORTS = {
-    "calls": ("Call", "Outcome"),
-    "comparison": ("compare",),
+    "octave.calls": ("Call", "Outcome"),
+    "comparing.walk": ("compare",),
     "errors": (
         "OctaveCrashError",
         "OctaveError",
@@ -45,12 +45,12 @@ _EXPORTS = {
         "OctaveTimeoutError",
         "ParityError",
     ),
-    "launch": ("find_octave",),
-    "rules": ("Comparison", "Rule"),
-    "session": ("Folder", "Octave"),
-    "storage": ("load_input",),
-    "stream": ("octave_stream",),
-    "values": ("Cell", "Handle", "Opaque", "StructArray", "Twin", "Typed"),
+    "octave.launch": ("find_octave",),
+    "comparing.rules": ("Comparison", "Rule"),
+    "octave.session": ("Folder", "Octave"),
+    "testing.storage": ("load_input",),
+    "octave.stream": ("octave_stream",),
+    "octave.values": ("Cell", "Handle", "Opaque", "StructArray", "Twin", "Typed"),
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = sorted(_MODULE_OF)

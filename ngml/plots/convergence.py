@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ngml.algorithms.stochastic import WINDOW, window_means
+from ngml.lectures.stochastic import WINDOW, window_means
 from ngml.plots.canvas import PALETTE, axes
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from ngml.datasets.writing import atomically
 from ngml.errors import InputError
+from ngml.system.files import atomically
 
 
 class OutputFolder:

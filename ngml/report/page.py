@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from ngml import __version__
-from ngml.algorithms.threads import for_small_products
 from ngml.report.blocks import Block, Page, cell_text
 from ngml.report.drawing import HEIGHT, WIDTH, to_png
-from ngml.report.progress import track
+from ngml.system.progress import track
+from ngml.system.threads import for_small_products
 
 INDEX = "index.html"
 

@@ -4,14 +4,14 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
-    "DivergenceError": "ngml.algorithms.stepping",
+    "DivergenceError": "ngml.lectures.stepping",
     "OnlineLearner": "ngml.scale.online",
-    "Schedule": "ngml.algorithms.stepping",
+    "Schedule": "ngml.lectures.stepping",
     "click_through": "ngml.scale.clicks",
     "batch_descent": "ngml.algorithms.batch",
     "fit_stream": "ngml.scale.stream.fitting",
     "plot_convergence": "ngml.plots.convergence",
-    "stochastic_descent": "ngml.algorithms.stochastic",
+    "stochastic_descent": "ngml.lectures.stochastic",
 }
 __all__ = list(_HOMES)
 

@@ -8,7 +8,7 @@ from ngml.algorithms.checks import Array, as_count
 from ngml.algorithms.features import with_ones
 from ngml.algorithms.randomness import Seed, as_stream
 from ngml.algorithms.sigmoid import activate
-from ngml.algorithms.stepping import Schedule
+from ngml.lectures.stepping import Schedule
 from ngml.scale.online import OnlineLearner
 
 ITEMS, SHOWN, TRAITS = 100, 10, 8

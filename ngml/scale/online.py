@@ -14,9 +14,9 @@ from numpy.typing import ArrayLike
 from ngml.algorithms import checks
 from ngml.algorithms.checks import Array
 from ngml.algorithms.randomness import Seed
-from ngml.algorithms.stepping import DivergenceError, Rate, Stepper, as_layers
-from ngml.datasets.writing import atomically
 from ngml.errors import InputError
+from ngml.lectures.stepping import DivergenceError, Rate, Stepper, as_layers
+from ngml.system.files import atomically
 
 FORMAT, VERSION = "ngml online learner", 1
 _RUNAWAY = 1e12  # an example that costs this many times the largest y² so far shows divergence

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ngml.algorithms.compiled import compiled
-from ngml.algorithms.deep import initial_weights
 from ngml.algorithms.network import NetworkCost, layers_of, output_scores
+from ngml.compiled.jit import compiled
+from ngml.lectures.network import initial_weights
 
 
 class Classifier(NamedTuple):

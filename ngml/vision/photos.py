@@ -10,8 +10,8 @@ from ngml.datasets.pictures import read_picture
 from ngml.errors import InputError
 from ngml.report.blocks import Table, Text
 from ngml.report.jsontext import to_json
-from ngml.report.progress import track
 from ngml.report.terminal import show
+from ngml.system.progress import track
 
 Findings = list[dict[str, Any]]
 """Each has a "box" and a "score", and perhaps a "text"."""

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ngml.algorithms.palette import quantise
 from ngml.datasets.pictures import colour_profile, read_picture
-from ngml.datasets.writing import atomically
 from ngml.errors import InputError
+from ngml.lectures.palette import quantise
+from ngml.system.files import atomically
 
 
 @dataclass(frozen=True)

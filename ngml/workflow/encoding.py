@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ngml.algorithms.checks import Array, Indices
-from ngml.datasets.cells import as_labels, as_numbers, kind_of
 from ngml.errors import InputError
+from ngml.tables.cells import as_labels, as_numbers, kind_of
 from ngml.workflow.frames import columns_named
 
 MOST_CATEGORIES = 100  # rarer ones, like those never seen, have no indicator

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from ngml.algorithms.checks import Indices, as_count
-from ngml.algorithms.examples import Examples, Hold
-from ngml.algorithms.threads import for_small_products
-from ngml.datasets.cells import as_labels
 from ngml.errors import InputError
+from ngml.lectures.examples import Examples, Hold
 from ngml.report.blocks import Block, Notice, Text
+from ngml.system.threads import for_small_products
+from ngml.tables.cells import as_labels
 from ngml.workflow.encoding import Column, encode, learn_columns
 from ngml.workflow.frames import as_frame, column_named
 from ngml.workflow.kinds import KINDS, learner

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ngml.algorithms.checks import as_dense
-from ngml.datasets.user_table import read_table
 from ngml.errors import InputError
+from ngml.tables.reading import read_table
 
 
 def as_frame(data: Any, width: int = 1) -> pd.DataFrame:

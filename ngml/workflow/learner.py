@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ngml.algorithms.checks import Array, Indices
-from ngml.algorithms.examples import Examples, Hold
+from ngml.lectures.examples import Examples, Hold
 from ngml.report.blocks import Block
 
 

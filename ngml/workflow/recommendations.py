@@ -5,8 +5,8 @@ from difflib import get_close_matches
 from typing import Any
 
 from ngml.algorithms.checks import Array, Indices
-from ngml.algorithms.recommending import fold_in, similar_items, top_items
 from ngml.errors import InputError
+from ngml.lectures.recommendations import fold_in, similar_items, top_items
 from ngml.workflow.learners.recommend import as_recommender
 
 Ranking = list[tuple[Any, float]]

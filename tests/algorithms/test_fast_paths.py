@@ -17,9 +17,9 @@ from ngml.algorithms import gram
 from ngml.algorithms.cost import FunctionCost
 from ngml.algorithms.course_costs import as_cost
 from ngml.algorithms.thin_products import each_times, times_each
-from ngml.algorithms.threads import in_parallel
 from ngml.course.cases import CASES
 from ngml.course.draw import Draw
+from ngml.system.threads import in_parallel
 
 d = Draw(0, 30, 3, 2)
 X, y, theta = d.design(), d.classes(), d.theta()

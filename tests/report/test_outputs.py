@@ -18,7 +18,7 @@ from ngml.report.blocks import Chapter, Heading, Notice, Page, Plot, Table, Text
 from ngml.report.drawing import to_png
 from ngml.report.jsontext import to_json
 from ngml.report.page import page_files
-from ngml.report.progress import track
+from ngml.system.progress import track
 
 MARKUP = r'<b>"R&D" [/red] :cat: $\cost$ {{1}}'
 

@@ -13,12 +13,12 @@ from typer.testing import CliRunner
 
 from ngml.algorithms.features import with_ones
 from ngml.algorithms.logistic import costFunctionReg
-from ngml.algorithms.ridge import normal_equation
 from ngml.cli import app
-from ngml.datasets import chunks
 from ngml.errors import InputError
+from ngml.lectures.linear import normal_equation
 from ngml.scale import fit_stream
 from ngml.scale.stream import fitting, shards, survey, training
+from ngml.tables import chunks
 
 ROWS = 3000
 

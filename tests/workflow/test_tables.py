@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy.io import savemat
 
 import ngml
-from ngml.datasets.cells import as_labels, as_numbers
-from ngml.datasets.user_table import read_table
 from ngml.errors import InputError
+from ngml.tables.cells import as_labels, as_numbers
+from ngml.tables.reading import read_table
 from ngml.workflow import load
 from ngml.workflow.encoding import learn_columns
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from ngml.errors import InputError
 from ngml.grading.solutions.belonging import exercise_of, exercises_of, graded_name
 from ngml.grading.solutions.statements import read_statements, read_text
-from ngml.parity.capture.syntax import definitions
+from ngml.parity.octave.syntax import definitions
 
 # Our starters, and the course's with only comments between their two rules.
 _UNTOUCHED = re.compile(

@@ -13,11 +13,11 @@ from ngml.grading.solutions.finding import Found, is_backup
 from ngml.grading.solutions.solution import Answer, HangError, Limits, Solution, answer_of
 from ngml.grading.solutions.statements import place
 from ngml.grading.solutions.workspace import Workspace
-from ngml.parity.calls import read_error
 from ngml.parity.errors import OctaveError, OctaveTimeoutError
-from ngml.parity.no_graphics import no_graphics
-from ngml.parity.session import Folder, Octave
-from ngml.parity.values import Cell
+from ngml.parity.octave.calls import read_error
+from ngml.parity.octave.no_graphics import no_graphics
+from ngml.parity.octave.session import Folder, Octave
+from ngml.parity.octave.values import Cell
 
 _NEAR = re.compile(r" near line \d+, column \d+")
 _OUR_CODE = Path(__file__).resolve().parent / "octave_code"

@@ -19,8 +19,8 @@ from ngml.grading.solutions.solution import Answer, HangError, Limits, Solution
 from ngml.grading.solutions.statements import place
 from ngml.grading.solutions.worker import Request
 from ngml.grading.solutions.workspace import Workspace
-from ngml.parity.children import kill_tree, python_environment
-from ngml.parity.storage import decode
+from ngml.parity.testing.storage import decode
+from ngml.system.child import kill_tree, python_environment
 
 _STARTING = 60.0  # seconds for Python and NumPy to start
 _LOADING = 15.0  # seconds, at least, for a function's imports

@@ -9,9 +9,9 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from ngml.algorithms.checks import as_count, mismatch
-from ngml.algorithms.threads import cores
 from ngml.errors import InputError, NgmlError
 from ngml.installation import require
+from ngml.system.threads import cores
 
 CONNECT_SECONDS = 4
 MOST_WORKERS_PER_CORE = 8

@@ -10,10 +10,10 @@ import numpy as np
 from ngml.algorithms import linear, logistic, network
 from ngml.algorithms.checks import Array, as_number, as_vector, is_finite
 from ngml.algorithms.cost import Cost
-from ngml.algorithms.threads import slices
 from ngml.errors import InputError
 from ngml.scale.cluster.partitions import Partitions
 from ngml.scale.cluster.worker import Partition
+from ngml.system.threads import slices
 
 _BLOCK = 1 << 18  # numbers of X that stay in the cache between Xθ and the gradient
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from ngml.algorithms.checks import Array
 from ngml.algorithms.cost import Cost
-from ngml.algorithms.examples import Examples
 from ngml.algorithms.features import Moments
 from ngml.errors import InputError
+from ngml.lectures.examples import Examples
 from ngml.scale.cluster import sums
 from ngml.scale.cluster.connection import connect
 from ngml.scale.cluster.costs import SummedCost

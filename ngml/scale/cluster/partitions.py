@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from ngml.algorithms.checks import PER_ROW, as_data, as_matrix, mismatch
-from ngml.algorithms.threads import slices
 from ngml.scale.cluster import worker
 from ngml.scale.cluster.connection import ClusterError
+from ngml.system.threads import slices
 
 WORKER_SECONDS = 10  # to wait for a first worker, or for the last one's successor
 ATTEMPTS = 8

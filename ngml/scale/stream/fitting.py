@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 
 from ngml.algorithms.checks import Array, as_count
-from ngml.algorithms.expansion import count_terms
-from ngml.algorithms.threads import slices
-from ngml.datasets.chunks import table_files
 from ngml.errors import InputError
+from ngml.lectures.features import count_terms
 from ngml.report.blocks import Text
-from ngml.report.progress import progress, track
 from ngml.scale.stream.shards import SHARD_CELLS, Shards
 from ngml.scale.stream.survey import SAMPLE_ROWS, TEST, TRAIN, Survey
 from ngml.scale.stream.training import FAMILIES, TEST_ROWS, Streamed
+from ngml.system.progress import progress, track
+from ngml.system.threads import slices
+from ngml.tables.chunks import table_files
 from ngml.workflow.encoding import Column, encode, learn_columns
 from ngml.workflow.fitting import check_rows, checked_options, data_notes, listed
 from ngml.workflow.frames import column_named

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from ngml.algorithms.checks import Array, Indices
-from ngml.datasets.cells import as_labels, as_numbers
-from ngml.datasets.chunks import read_chunks
 from ngml.errors import InputError
+from ngml.tables.cells import as_labels, as_numbers
+from ngml.tables.chunks import read_chunks
 from ngml.workflow.fitting import features_and_target
 from ngml.workflow.frames import column_named
 from ngml.workflow.kinds import KINDS

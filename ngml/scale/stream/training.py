@@ -8,14 +8,14 @@ import numpy as np
 
 from ngml.algorithms.checks import Array
 from ngml.algorithms.cost import FunctionCost
-from ngml.algorithms.expansion import count_terms, polynomial_features
 from ngml.algorithms.features import with_ones
-from ngml.algorithms.minimising import quasi_newton
 from ngml.algorithms.network import NetworkCost
-from ngml.algorithms.stepping import Schedule, Stepper
-from ngml.algorithms.threads import slices
-from ngml.report.progress import progress
+from ngml.lectures.features import count_terms, polynomial_features
+from ngml.lectures.logistic import quasi_newton
+from ngml.lectures.stepping import Schedule, Stepper
 from ngml.scale.stream.shards import SHARD_CELLS, Shards
+from ngml.system.progress import progress
+from ngml.system.threads import slices
 from ngml.workflow.learners.linear import Linear
 from ngml.workflow.learners.logistic import Logistic
 from ngml.workflow.learners.network import Network

@@ -5,7 +5,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from ngml.algorithms.compiled import compiled
+from ngml.compiled.jit import compiled
 
 CELL = 6
 """A cell's side, in pixels."""

@@ -8,9 +8,9 @@ from zipfile import BadZipFile
 import numpy as np
 
 from ngml.algorithms.checks import Array, mismatch
-from ngml.algorithms.threads import for_small_products
-from ngml.datasets.writing import atomically
 from ngml.errors import InputError
+from ngml.system.files import atomically
+from ngml.system.threads import for_small_products
 from ngml.vision.boxes import areas, overlaps, suppress
 from ngml.vision.classifier import Classifier
 from ngml.vision.detector.features import centred

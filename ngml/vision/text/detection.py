@@ -11,7 +11,7 @@ import numpy as np
 
 from ngml.algorithms.checks import Array
 from ngml.algorithms.sigmoid import activate
-from ngml.algorithms.threads import slices
+from ngml.system.threads import slices
 from ngml.vision.boxes import suppress
 from ngml.vision.classifier import Classifier
 from ngml.vision.pyramid import pyramid, resized

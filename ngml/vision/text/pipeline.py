@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ngml.algorithms.checks import mismatch
-from ngml.algorithms.threads import for_small_products
 from ngml.errors import InputError
+from ngml.system.threads import for_small_products
 from ngml.vision.boxes import as_boxes, suppress
 from ngml.vision.classifier import Classifier
 from ngml.vision.pyramid import resized

@@ -5,7 +5,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from ngml.algorithms.compiled import compiled
+from ngml.compiled.jit import compiled
 from ngml.vision.pyramid import resized
 
 HEIGHT, MARGIN = 32, 0.1  # in pixels; above and below, as a share of the text's height

@@ -8,13 +8,13 @@ import numpy as np
 
 from ngml.algorithms.checks import Array
 from ngml.algorithms.distances import squared_lengths
-from ngml.algorithms.metrics import (
+from ngml.lectures.metrics import (
     confusion_matrix,
     precision_recall_f1,
     threshold_tradeoff,
     worst_errors,
 )
-from ngml.algorithms.selection import learning_curve
+from ngml.lectures.selection import learning_curve
 from ngml.plots.supervised import plot_confusion, plot_errors, plot_predicted, plot_tradeoff
 from ngml.report.blocks import Block, Heading, Notice, Plot, Table, Text
 from ngml.workflow.diagnosis import Errors, diagnose

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ngml.algorithms.checks import Array
-from ngml.algorithms.detector import COVARIANCES, Detector, best_threshold, fit_detector
-from ngml.algorithms.splitting import split_rows
-from ngml.algorithms.transforms import NAMES, apply_transforms, log_slope
 from ngml.errors import InputError
+from ngml.lectures.anomaly import COVARIANCES, Detector, best_threshold, fit_detector
+from ngml.lectures.splitting import split_rows
+from ngml.lectures.transforms import NAMES, apply_transforms, log_slope
 from ngml.plots.unsupervised import plot_densities
 from ngml.report.blocks import Block, Heading, Plot, Table, Text
 from ngml.workflow.learner import Learnt, Predicted, Problem, Split

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ngml.algorithms.checks import Array, Indices, as_count
-from ngml.algorithms.clustering import (
+from ngml.algorithms.kmeans import findClosestCentroids
+from ngml.errors import InputError
+from ngml.lectures.kmeans import (
     assign_clusters,
     distortion,
     fit_kmeans,
     separation,
     silhouette,
 )
-from ngml.algorithms.components import fit_pca
-from ngml.algorithms.kmeans import findClosestCentroids
-from ngml.errors import InputError
+from ngml.lectures.pca import fit_pca
 from ngml.plots.unsupervised import plot_clusters, plot_elbow
 from ngml.report.blocks import Block, Heading, Plot, Table, Text
 from ngml.workflow.learner import Learnt, Predicted, Problem

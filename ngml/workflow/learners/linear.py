@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ngml.algorithms.checks import Array
-from ngml.algorithms.ridge import ridge_path
+from ngml.lectures.linear import ridge_path
 from ngml.workflow.learner import Learnt, Predicted, Problem
 from ngml.workflow.learners.account import account
 from ngml.workflow.learners.polynomial import as_parameters, best_degree, linear_scores, terms

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ngml.algorithms.checks import Array
-from ngml.algorithms.components import fit_pca
 from ngml.algorithms.pca import projectData
+from ngml.lectures.pca import fit_pca
 from ngml.plots.unsupervised import plot_projection, plot_retained
 from ngml.report.blocks import Block, Heading, Plot, Table, Text
 from ngml.workflow.learner import Learnt, Predicted, Problem

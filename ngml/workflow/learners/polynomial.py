@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ngml.algorithms.checks import Array, as_count, mismatch
-from ngml.algorithms.expansion import count_terms, polynomial_features
 from ngml.algorithms.features import featureNormalize
+from ngml.lectures.features import count_terms, polynomial_features
 from ngml.workflow.learners.supervised import Candidate, Family, grid
 
 MOST_DEGREE = 8

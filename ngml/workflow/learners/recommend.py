@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ngml.algorithms.checks import Array, Indices, as_count, as_positive
-from ngml.algorithms.factorisation import Recommender, fit_recommender
-from ngml.algorithms.recommending import predict_ratings, top_items
+from ngml.lectures.recommendations import predict_ratings, top_items
+from ngml.lectures.recommender import Recommender, fit_recommender
 from ngml.plots.unsupervised import plot_rating_errors
 from ngml.report.blocks import Block, Heading, Plot, Table, Text
 from ngml.workflow.learner import Learnt, Predicted, Problem

@@ -7,9 +7,9 @@ import numpy as np
 
 from ngml.algorithms.checks import Array, mismatch
 from ngml.algorithms.kernels import Gaussian, Kernel, Linear
-from ngml.algorithms.multiclass import MulticlassSvm, label_pairs, svm_path
 from ngml.algorithms.sigmoid import activate
 from ngml.errors import InputError
+from ngml.lectures.svm import MulticlassSvm, label_pairs, svm_path
 from ngml.workflow.learner import Learnt, Predicted, Problem
 from ngml.workflow.learners.account import account
 from ngml.workflow.learners.probabilities import best_labels

@@ -1,0 +1,1 @@
+"""All numba: the loops in which another algorithm pays on large work."""

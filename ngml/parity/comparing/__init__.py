@@ -1,0 +1,1 @@
+"""One rule for "the same", and the causes of a difference."""

@@ -1,0 +1,1 @@
+"""Running Octave through oct2py, its values, and reading its source."""

@@ -1,0 +1,173 @@
+"""An Octave session, and views of it that each see their own folders."""
+
+import os
+import threading
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from ngml.errors import InputError
+from ngml.parity.octave.calls import Call, Outcome, read_reply, write_request
+from ngml.parity.octave.process import Process
+from ngml.parity.octave.values import Cell, Handle
+
+StrPath = str | os.PathLike[str]
+
+
+class Octave:
+    """A session that starts Octave at the first call, and again after a crash or a time-out.
+
+    `timeout` is the seconds that each call may take. OCTAVE_EXECUTABLE chooses the program.
+    """
+
+    def __init__(self, timeout: float = 60.0) -> None:
+        self.timeout = _checked_timeout(timeout)
+        self._process: Process | None = None
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End Octave and remove its files. A later call starts it afresh."""
+        if self._process:
+            self._process.close()
+
+    @cached_property
+    def version(self) -> str:
+        """Octave's version, such as "7.3.0"."""
+        return self.folder().call("OCTAVE_VERSION")
+
+    @property
+    def pid(self) -> int:
+        """The id of Octave's process, which this starts if need be."""
+        with self._lock:
+            return self._started().pid
+
+    def folder(self, *paths: StrPath, env: Mapping[str, StrPath] | None = None) -> "Folder":
+        """Return a view with only these folders, in this order, before Octave's own library.
+
+        `env` sets environment variables for the view's calls.
+        """
+        return Folder(self, paths, env or {})
+
+    def _started(self) -> Process:
+        if self._process is None or not self._process.usable:
+            self.close()
+            self._process = Process()
+        return self._process
+
+    def _exchange(self, request: list[bytes], labels: list[str], timeout: float | None) -> bytes:
+        limit = self.timeout if timeout is None else _checked_timeout(timeout)
+        with self._lock:
+            return self._started().exchange(request, labels, limit)
+
+
+class Folder:
+    """A view of a session: see `Octave.folder`. Calls run in a private working directory.
+
+    Going in, a 1-D array or a list of numbers is a column, every number is a double (but see
+    `Typed`), a dict or dataclass is a struct, None is [], and another list or a tuple is a cell.
+    Coming back, an array keeps Octave's shape, 1×1 is a Python scalar, a struct is a dict, and a
+    cell or struct array is a list.
+    """
+
+    def __init__(
+        self, octave: Octave, paths: Sequence[StrPath], env: Mapping[str, StrPath]
+    ) -> None:
+        self.octave = octave
+        self.paths = tuple(Path(path).resolve() for path in paths)
+        self.env = {name: str(value) for name, value in env.items()}
+        self._check_paths()
+
+    def call(
+        self,
+        name: str | Handle,
+        *args: Any,
+        nout: int = 1,
+        seed: int | None = None,
+        timeout: float | None = None,
+    ) -> Any:
+        """Return a function's output: a tuple if `nout` > 1, None if it is 0.
+
+        `seed` runs `rand('state', seed)` first. A failure raises `OctaveError`.
+        """
+        (outcome,) = self.call_many([Call(name, args, nout, seed)], timeout)
+        if outcome.error:
+            raise outcome.error
+        return outcome.outputs if nout > 1 else next(iter(outcome.outputs), None)
+
+    def call_many(self, calls: Sequence[Call], timeout: float | None = None) -> list[Outcome]:
+        """Make the calls in order, in one trip to Octave. Each has `timeout` seconds.
+
+        A call's error goes in its outcome. A time-out or a crash raises instead, with the place of
+        the call that did it as the error's `index`.
+        """
+        calls = list(calls)
+        if not calls:
+            return []
+        return self._send(calls, [call.label for call in calls], timeout, self.paths)
+
+    def run_script(
+        self, path: StrPath, variables: Sequence[str] | None = None, timeout: float | None = None
+    ) -> dict[str, Any]:
+        """Run a script in a workspace of its own, and return these variables (by default, all).
+
+        A relative path is looked for in the view's folders, then in Python's working directory.
+        """
+        found = [file for folder in (*self.paths, Path()) if (file := folder / path).is_file()]
+        if not found:
+            raise InputError(f"there is no script {os.fspath(path)}")
+        script = found[0].resolve()
+        names = [variables] if isinstance(variables, str) else variables
+        call = Call("__ngml_script__", (script,) if names is None else (script, Cell(names)))
+        (outcome,) = self._send([call], [script.name], timeout, (*self.paths, script), fresh=True)
+        if outcome.error:
+            raise outcome.error
+        return outcome.outputs[0]
+
+    def _send(
+        self,
+        calls: list[Call],
+        labels: list[str],
+        timeout: float | None,
+        own_code: Sequence[Path],
+        fresh: bool = False,
+    ) -> list[Outcome]:
+        self._check_paths()
+        view = {
+            "folders": Cell(self.paths),
+            "key": "" if fresh else self._key(),
+            "env": self.env,
+        }
+        reply = self.octave._exchange(write_request(calls, view), labels, timeout)
+        return read_reply(reply, calls, own_code)
+
+    def _check_paths(self) -> None:
+        for path in self.paths:
+            if not path.is_dir():
+                raise InputError(f"there is no folder {path}")
+            if os.pathsep in str(path):
+                raise InputError(f"Octave's path cannot hold {path}: it has {os.pathsep!r} in it")
+
+    def _key(self) -> str:
+        """Name this view and the state of its code; Octave misses an edit within one second."""
+        stamps = [
+            (entry.name, entry.stat().st_mtime_ns, entry.stat().st_size)
+            for path in self.paths
+            for folder in (path, path / "private")
+            if folder.is_dir()
+            for entry in os.scandir(folder)
+            if entry.name.endswith(".m") and entry.is_file()
+        ]
+        return str(hash((self.paths, *self.env.items(), *stamps)))
+
+
+def _checked_timeout(timeout: float) -> float:
+    if not (isinstance(timeout, int | float) and timeout > 0):
+        raise InputError(f"timeout: expected a positive number of seconds; got {timeout!r}")
+    return timeout

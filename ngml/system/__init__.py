@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of learning: files, child processes, threads and progress."""
