@@ -1,6 +1,5 @@
 """`ngml train-detector`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -34,21 +33,19 @@ def train_detector(
       ngml train-detector cones --out cones.npz --hold-out
     """
     from ngml.datasets.pictures import read_picture
+    from ngml.system.files import check_writable
     from ngml.system.progress import progress
     from ngml.vision import detector
     from ngml.vision.labels import read_labels
 
-    if out.is_dir() or not out.parent.is_dir() or not os.access(out.parent, os.W_OK):
-        raise InputError(f"cannot write {out}: --out must name a file in a writable folder")
-    if out.exists() and not force:
-        raise InputError(f"{out} exists; choose another name with --out, or add --force")
+    check_writable(out, replace=force, advice="Choose another name with --out, or add --force.")
     test = read_labels(folder, "test") if hold_out else {}
     labels = {path: boxes for path, boxes in read_labels(folder).items() if path not in test}
     if hold_out and not (any(test.values()) and any(labels.values())):
         raise InputError(f"{folder} has too few photos with boxes for --hold-out")
     with progress("Training"):
         trained = detector.train_detector(labels, seed, effort)
-    trained.save(out)
+    trained.save(out, overwrite=force)
     typer.echo(f"Wrote {out}, from {sum(map(len, labels.values()))} boxes in {len(labels)} photos")
     if test:
         saved = detector.Detector.load(out)

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from ngml.cli.options import Seed
-from ngml.errors import InputError
 
 
 def train_ocr(
@@ -22,12 +21,11 @@ def train_ocr(
     Example:
       ngml train-ocr scene_text --out text.npz
     """
-    from ngml.system.files import atomically
+    from ngml.system.files import check_writable, write_file
     from ngml.system.progress import progress
-    from ngml.vision.text.building import build_readers, build_spotter, packed
+    from ngml.vision.text.building import build_weights
 
-    if out.exists():
-        raise InputError(f"{out} exists. Name another file with --out.")
-    with progress("Training"), atomically(out) as draft:
-        draft.write_bytes(packed(build_spotter(photos, seed) | build_readers(photos, seed)))
+    check_writable(out, replace=False, advice="Name another file with --out.")
+    with progress("Training"):
+        write_file(out, build_weights(photos, seed), replace=False)
     typer.echo(f"The weights are in {out}. Use them with `ngml ocr --weights {out}`.")

@@ -23,7 +23,7 @@ def export(directory: str | os.PathLike[str]) -> dict[str, str]:
     try:
         for file in FILES.values():
             if not os.path.lexists(folder / file.name):
-                with atomically(folder / file.name) as draft:
+                with atomically(folder / file.name, replace=False) as draft:
                     origin = _write_copy(file, draft)
                     if origin != "course":
                         record_origin(draft, origin, folder)

@@ -3,14 +3,16 @@
 from pathlib import Path
 
 from ngml.datasets.download import checksum
+from ngml.system.files import write_file
 
 _NOTE = "ngml-origins.txt"
 
 
 def record_origin(file: Path, origin: str, folder: Path) -> None:
     """Note in `folder` where these bytes came from. A file put in their place is not affected."""
-    with (folder / _NOTE).open("a", encoding="ascii") as note:
-        note.write(f"{file.name} {origin} {checksum(file.read_bytes())}\n")
+    note = folder / _NOTE
+    earlier = note.read_bytes() if note.is_file() else b""
+    write_file(note, earlier + f"{file.name} {origin} {checksum(file.read_bytes())}\n".encode())
 
 
 def origin_of(file: Path) -> str:

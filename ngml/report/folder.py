@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ngml.errors import InputError
-from ngml.system.files import atomically
+from ngml.system.files import write_file
 
 
 class OutputFolder:
@@ -28,8 +28,8 @@ class OutputFolder:
             raise InputError(f"{nearest} is a file, not a folder. Name another with --out.")
         if not os.access(nearest, os.W_OK):
             raise InputError(f"cannot write to {nearest}. Name another folder with --out.")
-        own = self._own_files()
-        for name in names:
+        own = {*self._own_files(), *([] if self._list.is_symlink() else [self._list.name])}
+        for name in (self._list.name, *names):
             if name not in own and os.path.lexists(self.path / name):
                 raise InputError(
                     f"{self.path / name} is in the way: `ngml {self._command}` did not write it, "
@@ -44,7 +44,7 @@ class OutputFolder:
         # Both generations are listed meanwhile, so an interrupted run leaves no file disowned.
         self._record([*earlier.values(), *entries])
         for name, content in files.items():
-            _replace(self.path / name, content)
+            write_file(self.path / name, content)
         for name in earlier.keys() - files.keys():
             (self.path / name).unlink()
         self._record(entries)
@@ -63,13 +63,8 @@ class OutputFolder:
         return {name: entry for name, entry in found.items() if entry in listed}
 
     def _record(self, entries: Iterable[str]) -> None:
-        _replace(self._list, "".join(f"{entry}\n" for entry in entries).encode())
+        write_file(self._list, "".join(f"{entry}\n" for entry in entries))
 
 
 def _entry(name: str, content: bytes) -> str:
     return f"{hashlib.sha256(content).hexdigest()}  {name}"
-
-
-def _replace(path: Path, content: bytes) -> None:
-    with atomically(path) as draft:
-        draft.write_bytes(content)

@@ -1,12 +1,10 @@
 """Online learning: learn from each example as it comes, and then forget it."""
 
-import json
 import math
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,11 +12,11 @@ from numpy.typing import ArrayLike
 from ngml.algorithms import checks
 from ngml.algorithms.checks import Array
 from ngml.algorithms.randomness import Seed
-from ngml.errors import InputError
 from ngml.lectures.stepping import DivergenceError, Rate, Stepper, as_layers
-from ngml.system.files import atomically
+from ngml.system.arrays import ArrayFormat
+from ngml.system.files import check_writable, write_file
 
-FORMAT, VERSION = "ngml online learner", 1
+FORMAT = ArrayFormat("online learner", 1)
 _RUNAWAY = 1e12  # an example that costs this many times the largest y² so far shows divergence
 _NUMBERS = (float, int, bool, np.float64, np.int64, np.bool_)
 _FLOAT = np.dtype(float)
@@ -117,53 +115,38 @@ class OnlineLearner:
 
         It replaces the file that it last loaded or saved, and another only with `overwrite`.
         """
-        target, stepper = Path(file).resolve(), self._stepper
-        if target.exists() and not overwrite and target != self._file:
-            raise InputError(f"{file} exists. Choose another name, or pass overwrite=True.")
-        settings = {
-            "format": FORMAT,
-            "version": VERSION,
-            "model": self.model,
-            "layers": stepper.layers,
-            "alpha": stepper.alpha,
-            "penalty": stepper.shrink,
-            "updates": stepper.updates,
-            "examples": self.examples,
-            "largest_square": self._largest,
-        }
-        with atomically(target) as draft, draft.open("wb") as out:
-            np.savez(out, settings=json.dumps(settings), theta=stepper.theta)
-        self._file = target
+        target, stepper = Path(file), self._stepper
+        replace = overwrite or target.resolve() == self._file
+        advice = "Choose another name, or pass overwrite=True."
+        check_writable(target, replace=replace, advice=advice)
+        content = FORMAT.pack(
+            {"theta": stepper.theta},
+            model=self.model,
+            layers=stepper.layers,
+            alpha=stepper.alpha,
+            penalty=stepper.shrink,
+            updates=stepper.updates,
+            examples=self.examples,
+            largest_square=self._largest,
+        )
+        write_file(target, content, replace=replace)
+        self._file = target.resolve()
 
     @classmethod
     def load(cls, file: str | PathLike[str]) -> "OnlineLearner":
         """Return a saved learner, which goes on exactly as if it had never stopped."""
-        try:
-            with Path(file).open("rb") as source, np.load(source, allow_pickle=False) as arrays:
-                saved, theta = json.loads(arrays["settings"].item()), arrays["theta"]
-            known = (saved["format"], saved["version"]) == (FORMAT, VERSION)
-            learner = cls._restore(saved, theta) if known else None
-        except OSError as error:
-            raise InputError(f"cannot read {file}: {error.strerror}") from error
-        except (BadZipFile, EOFError, LookupError, TypeError, ValueError) as error:
-            raise InputError(f"{file} is not a saved online learner, or is damaged") from error
-        if learner is None:
-            found = f"version {saved['version']} of {saved['format']!r}"
-            raise InputError(f"{file} is {found}; this ngml reads version {VERSION} of {FORMAT!r}")
+        with FORMAT.opened(Path(file)) as (arrays, saved):
+            model, layers = saved["model"], saved["layers"]
+            learner = cls(
+                model,
+                layers[0],
+                alpha=saved["alpha"],
+                penalty=saved["penalty"],
+                layers=layers if model == "network" else None,
+                theta=arrays["theta"],
+            )
+            learner._stepper.updates = int(saved["updates"])
+            learner.examples = int(saved["examples"])
+            learner._largest = float(saved["largest_square"])
         learner._file = Path(file).resolve()
-        return learner
-
-    @classmethod
-    def _restore(cls, saved: dict[str, Any], theta: Array) -> "OnlineLearner":
-        model, layers = saved["model"], saved["layers"]
-        learner = cls(
-            model,
-            layers[0],
-            alpha=saved["alpha"],
-            penalty=saved["penalty"],
-            layers=layers if model == "network" else None,
-            theta=theta,
-        )
-        learner._stepper.updates, learner.examples = int(saved["updates"]), int(saved["examples"])
-        learner._largest = float(saved["largest_square"])
         return learner

@@ -11,6 +11,7 @@ from ngml.errors import InputError
 from ngml.report.blocks import Table, Text
 from ngml.report.jsontext import to_json
 from ngml.report.terminal import show
+from ngml.system.files import write_file
 from ngml.system.progress import track
 
 Findings = list[dict[str, Any]]
@@ -77,8 +78,7 @@ def _save_copy(image: Any, folder: Path, stem: str) -> Path:
             return path
         number += 1
         path = folder / f"{stem}-boxes-{number}.jpg"
-    with path.open("xb") as file:
-        file.write(content)
+    write_file(path, content, replace=False)
     return path
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from ngml.datasets.pictures import colour_profile, read_picture
 from ngml.errors import InputError
 from ngml.lectures.palette import quantise
-from ngml.system.files import atomically
+from ngml.system.files import atomically, check_writable
 
 
 @dataclass(frozen=True)
@@ -44,15 +44,14 @@ def compress_picture(
         out = (out or image.parent) / f"{image.stem}-{colours}.png"
     if out.suffix.lower() != ".png":
         raise InputError(f"{out}: the result is a PNG, so its name must end in .png")
-    if out.exists() and not force:
-        raise InputError(f"{out} exists; choose another name with --out, or add --force")
+    check_writable(out, replace=force, advice="Choose another name with --out, or add --force.")
     palette, indices, rmse = quantise(read_picture(image, "RGBA"), colours, seed)
     original_bytes = image.stat().st_size
     picture = Image.fromarray(indices)
     picture.putpalette(palette[:, :3].tobytes())
     if palette[:, 3].min() < 255:
         picture.info["transparency"] = palette[:, 3].tobytes()
-    with atomically(out) as draft:
+    with atomically(out, replace=force) as draft:
         picture.save(draft, "PNG", icc_profile=colour_profile(image))
     sizes = original_bytes, out.stat().st_size
     return Compressed(str(out), *picture.size, len(palette), *sizes, rmse)

@@ -1,11 +1,9 @@
 """A model on disk: model.json, and its arrays in an .npz file that the JSON names. No pickle."""
 
 import hashlib
-import io
 import json
 from dataclasses import asdict
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 
@@ -13,6 +11,7 @@ from ngml.errors import InputError
 from ngml.report.folder import OutputFolder
 from ngml.report.jsontext import to_json
 from ngml.report.page import INDEX, page_files
+from ngml.system.arrays import ArrayFormat
 from ngml.workflow.encoding import Column
 from ngml.workflow.kinds import KINDS
 from ngml.workflow.model import Model
@@ -20,6 +19,7 @@ from ngml.workflow.targets import Target
 
 FORMAT = 1
 DESCRIPTION = "model.json"
+_ARRAYS = ArrayFormat("model", FORMAT)
 _PLAIN = ("kind", "chosen", "test", "diagnosis", "rows", "seed")
 
 
@@ -39,8 +39,7 @@ def _name_for(content: bytes) -> str:
 def save(model: Model, folder: Path, force: bool) -> None:
     """Write the arrays under a new name, then swap model.json: a crash leaves one whole model."""
     arrays = {k: v for k, v in model.parameters.items() if isinstance(v, np.ndarray)}
-    packed = io.BytesIO()
-    np.savez(packed, allow_pickle=False, **arrays)
+    packed = _ARRAYS.pack(arrays)
     description = {
         "format": FORMAT,
         **{name: getattr(model, name) for name in _PLAIN},
@@ -48,12 +47,9 @@ def save(model: Model, folder: Path, force: bool) -> None:
         "target": asdict(model.target),
         "columns": [asdict(column) for column in model.columns],
         "settings": {k: v for k, v in model.parameters.items() if k not in arrays},
-        "arrays": _name_for(packed.getvalue()),
+        "arrays": _name_for(packed),
     }
-    files = {
-        _name_for(packed.getvalue()): packed.getvalue(),
-        DESCRIPTION: to_json(description).encode(),
-    }
+    files = {_name_for(packed): packed, DESCRIPTION: to_json(description).encode()}
     files |= page_files(model.page) if model.summary else {}
     claim(folder, force).write(files)
 
@@ -66,17 +62,19 @@ def load(folder: str | Path) -> Model:
     try:
         saved = json.loads((folder / DESCRIPTION).read_bytes())
         if saved["format"] <= FORMAT:
-            content = (folder / Path(saved["arrays"]).name).read_bytes()
-            if _name_for(content) != saved["arrays"] or saved["kind"] not in KINDS:
+            file = folder / Path(saved["arrays"]).name
+            if _name_for(file.read_bytes()) != saved["arrays"] or saved["kind"] not in KINDS:
                 raise ValueError("its arrays or its kind were changed")
+            with _ARRAYS.opened(file) as (arrays, _):
+                parameters = saved["settings"] | arrays
             return Model(
                 columns=[Column(**column) for column in saved["columns"]],
                 header=saved.get("header", []),
                 target=Target(**saved["target"]),
-                parameters=saved["settings"] | dict(np.load(io.BytesIO(content))),
+                parameters=parameters,
                 **{name: saved[name] for name in _PLAIN},
             )
-    except (BadZipFile, FileNotFoundError, KeyError, TypeError, ValueError) as error:
+    except (FileNotFoundError, KeyError, TypeError, ValueError) as error:
         raise InputError(f"the model in {folder} is damaged ({error}). Fit it again.") from error
     raise InputError(
         f"the model in {folder} has format {saved['format']}, and this ngml reads up to {FORMAT}. "

@@ -47,6 +47,14 @@ def test_another_commands_files_stay(folder):
     assert contents(folder.path) == {"a": b"1", "b": b"1", "model": b"3"}
 
 
+def test_the_hidden_list_is_not_written_through_a_link(tmp_path):
+    (tmp_path / "notes").write_bytes(b"mine")
+    (tmp_path / ".ngml-run").symlink_to("notes")
+    with pytest.raises(InputError, match="in the way"):
+        OutputFolder(tmp_path, "run").write({"a": b"1"})
+    assert contents(tmp_path) == {"notes": b"mine"}
+
+
 def test_a_link_is_the_users_even_if_broken(folder):
     (folder.path / "c").symlink_to("elsewhere")
     with pytest.raises(InputError, match="in the way"):
@@ -60,7 +68,7 @@ def test_a_file_is_no_folder(folder, below):
 
 
 def test_an_interrupted_write_does_not_block_the_next(folder, monkeypatch):
-    replace = module._replace
+    replace = module.write_file
 
     def stop_at_b(path, content):
         if path.name == "b":
@@ -68,7 +76,7 @@ def test_an_interrupted_write_does_not_block_the_next(folder, monkeypatch):
         replace(path, content)
 
     with monkeypatch.context() as patch:
-        patch.setattr(module, "_replace", stop_at_b)
+        patch.setattr(module, "write_file", stop_at_b)
         with pytest.raises(KeyboardInterrupt):
             folder.write({"a": b"2", "b": b"2"})
     assert contents(folder.path) == {"a": b"2", "b": b"1"}

@@ -88,11 +88,11 @@ def test_a_blank_photo_has_no_pedestrians(height, width, grey):
 def test_other_files_are_not_taken_for_detectors(tmp_path):
     path = tmp_path / "model.npz"
     np.savez(path, detector_format=99)
-    with pytest.raises(InputError, match="format 99"):
+    with pytest.raises(InputError, match="version 99"):
         Detector.load(path)
     for content in b"", b"text", path.read_bytes()[:60]:
         path.write_bytes(content)
-        with pytest.raises(InputError, match="not a detector"):
+        with pytest.raises(InputError, match="not a saved detector"):
             Detector.load(path)
 
 

@@ -168,14 +168,14 @@ def test_a_damaged_or_newer_model_is_refused(tmp_path):
 
 def test_a_crash_while_replacing_a_model_leaves_the_old_one_whole(tmp_path, monkeypatch):
     load(SAVED / "linear").save(tmp_path)
-    replace = folder._replace
+    replace = folder.write_file
 
     def failing(path, content):
         if path.name == "model.json":
             raise OSError("disk full")
         replace(path, content)
 
-    monkeypatch.setattr(folder, "_replace", failing)
+    monkeypatch.setattr(folder, "write_file", failing)
     with pytest.raises(OSError, match="disk full"):
         load(SAVED / "svm").save(tmp_path, force=True)
     assert load(tmp_path).kind == "linear"

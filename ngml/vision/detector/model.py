@@ -1,22 +1,20 @@
 """A trained detector: how it finds things, and its file."""
 
-import zlib
 from pathlib import Path
 from typing import Any, NamedTuple
-from zipfile import BadZipFile
 
 import numpy as np
 
 from ngml.algorithms.checks import Array, mismatch
-from ngml.errors import InputError
-from ngml.system.files import atomically
+from ngml.system.arrays import ArrayFormat
+from ngml.system.files import write_file
 from ngml.system.threads import for_small_products
 from ngml.vision.boxes import areas, overlaps, suppress
 from ngml.vision.classifier import Classifier
 from ngml.vision.detector.features import centred
 from ngml.vision.detector.windows import Levels, Window, describe, levels_of, reduced, slide
 
-FORMAT = 1
+FORMAT = ArrayFormat("detector", 2, first_mark="detector_format")
 PEDESTRIANS = Path(__file__).parents[1] / "weights" / "pedestrians.npz"
 REACH = np.array([0.7, 0.35, 0.7, 0.35])
 """How far one step may move each side of a box, as a share of its width or height."""
@@ -76,24 +74,17 @@ class Detector(NamedTuple):
         second = self.judge.scores(centred(describe(levels, boxes, self.fine)))[:, 0]
         return boxes, (1 + np.tanh((first[best] + second).astype(float) / 4)) / 2
 
-    def save(self, path: str | Path) -> None:
-        """Write plain arrays, in NumPy's .npz format."""
+    def save(self, path: str | Path, *, overwrite: bool = False) -> None:
+        """Write the detector as plain arrays. A file that exists needs `overwrite`."""
         arrays = self.linear.arrays("linear") | self.mover.arrays("mover")
-        arrays |= self.judge.arrays("judge") | {"windows": [self.coarse, self.fine]}
-        with atomically(Path(path)) as draft, draft.open("wb") as file:
-            np.savez_compressed(file, detector_format=FORMAT, zoom=self.zoom, **arrays)
+        arrays |= self.judge.arrays("judge")
+        arrays |= {"zoom": self.zoom, "windows": [self.coarse, self.fine]}
+        write_file(Path(path), FORMAT.pack(arrays), replace=overwrite)
 
     @classmethod
     def load(cls, path: str | Path = PEDESTRIANS) -> "Detector":
         """Undo `save`. By default, return the detector of pedestrians that comes with ngml."""
-        with Path(path).open("rb") as file:
-            try:
-                arrays = np.load(file, allow_pickle=False)
-                version = int(arrays["detector_format"])
-                if version == FORMAT:
-                    coarse, fine = (Window(*window) for window in arrays["windows"].tolist())
-                    networks = (Classifier.from_arrays(arrays, name) for name in cls._fields[3:])
-                    return cls(float(arrays["zoom"]), coarse, fine, *networks)
-            except (BadZipFile, EOFError, LookupError, TypeError, ValueError, zlib.error) as error:
-                raise InputError(f"{path}: not a detector from `ngml train-detector`") from error
-        raise InputError(f"{path} has format {version}, and this ngml reads {FORMAT}: train again")
+        with FORMAT.opened(Path(path)) as (arrays, _):
+            coarse, fine = (Window(*window) for window in arrays["windows"].tolist())
+            networks = (Classifier.from_arrays(arrays, n) for n in ("linear", "mover", "judge"))
+            return cls(float(arrays["zoom"]), coarse, fine, *networks)

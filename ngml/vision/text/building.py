@@ -1,6 +1,5 @@
 """The recipe for the shipped weights: `ngml train-ocr`."""
 
-import io
 import re
 from itertools import chain
 from pathlib import Path
@@ -71,8 +70,6 @@ def build_spotter(photos: Path, seed: int) -> dict[str, Any]:
     return training.train_spotter(windows, 6000, rng).arrays("spotter")
 
 
-def packed(arrays: dict[str, Any]) -> bytes:
-    """Return the file that holds these arrays."""
-    file = io.BytesIO()
-    np.savez_compressed(file, format=np.array(FORMAT), **arrays)
-    return file.getvalue()
+def build_weights(photos: Path, seed: int) -> bytes:
+    """Train the three networks, and return the file that `load_pipeline` reads."""
+    return FORMAT.pack(build_spotter(photos, seed) | build_readers(photos, seed))

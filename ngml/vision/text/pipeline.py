@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ngml.algorithms.checks import mismatch
-from ngml.errors import InputError
+from ngml.system.arrays import ArrayFormat
 from ngml.system.threads import for_small_products
 from ngml.vision.boxes import as_boxes, suppress
 from ngml.vision.classifier import Classifier
@@ -19,7 +19,7 @@ from ngml.vision.text.detection import Line, find_lines
 from ngml.vision.text.recognition import Lattice, recognise
 from ngml.vision.text.segmentation import Segmented, segment
 
-FORMAT = 1
+FORMAT = ArrayFormat("set of OCR weights", 2, first_mark="format")
 WEIGHTS = Path(__file__).parents[1] / "weights" / "text.npz"
 MOST_PIXELS = 2_000_000  # a larger photo is searched at this size
 THRESHOLD = 0.5
@@ -82,20 +82,15 @@ def best_words(words: Sequence[Word], threshold: float = THRESHOLD) -> list[Word
 
 @cache
 def _weights(file: Path) -> dict[str, Any]:
-    try:
-        arrays = dict(np.load(file))
-        if arrays["format"] > FORMAT:
-            raise ValueError("they are of a newer format")
+    with FORMAT.opened(file) as (arrays, _):
         names = ("spotter", "splitter", "recogniser")
         listed = WordList(arrays["words"].tobytes().decode().split())
         return {name: Classifier.from_arrays(arrays, name) for name in names} | {"words": listed}
-    except Exception as error:  # NumPy and zipfile raise many kinds for a foreign file
-        raise InputError(f"cannot use {file} as OCR weights: {error}") from error
 
 
 def load_pipeline(words: Iterable[str] | None = None, weights: Path = WEIGHTS) -> Pipeline:
     """Return the trained pipeline. `words` replaces the general word list."""
-    trained = _weights(weights)
+    trained = _weights(Path(weights))
     return Pipeline(
         partial(find_lines, classifier=trained["spotter"]),
         partial(segment, splitter=trained["splitter"]),
