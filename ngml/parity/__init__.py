@@ -23,17 +23,17 @@ if TYPE_CHECKING:
     from ngml.parity.errors import ParityError as ParityError
     from ngml.parity.octave.calls import Call as Call
     from ngml.parity.octave.calls import Outcome as Outcome
-    from ngml.parity.octave.launch import find_octave as find_octave
+    from ngml.parity.octave.executable import find_octave as find_octave
+    from ngml.parity.octave.random_stream import octave_stream as octave_stream
     from ngml.parity.octave.session import Folder as Folder
     from ngml.parity.octave.session import Octave as Octave
-    from ngml.parity.octave.stream import octave_stream as octave_stream
     from ngml.parity.octave.values import Cell as Cell
     from ngml.parity.octave.values import Handle as Handle
     from ngml.parity.octave.values import Opaque as Opaque
     from ngml.parity.octave.values import StructArray as StructArray
     from ngml.parity.octave.values import Twin as Twin
     from ngml.parity.octave.values import Typed as Typed
-    from ngml.parity.testing.storage import load_input as load_input
+    from ngml.parity.testing.json_format import load_input as load_input
 
 _EXPORTS = {
     "octave.calls": ("Call", "Outcome"),
@@ -45,11 +45,11 @@ _EXPORTS = {
         "OctaveTimeoutError",
         "ParityError",
     ),
-    "octave.launch": ("find_octave",),
+    "octave.executable": ("find_octave",),
     "comparing.rules": ("Comparison", "Rule"),
     "octave.session": ("Folder", "Octave"),
-    "testing.storage": ("load_input",),
-    "octave.stream": ("octave_stream",),
+    "testing.json_format": ("load_input",),
+    "octave.random_stream": ("octave_stream",),
     "octave.values": ("Cell", "Handle", "Opaque", "StructArray", "Twin", "Typed"),
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}

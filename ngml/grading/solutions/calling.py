@@ -16,7 +16,7 @@ from ngml.errors import InputError
 from ngml.grading.solutions.loading import UNSET
 from ngml.grading.solutions.solution import Answer, Limits, Solution, answer_of
 from ngml.grading.solutions.statements import place
-from ngml.parity.testing.pairing import attempt
+from ngml.parity.testing.attempts import attempt
 
 _LONGEST = 400  # characters of an exception's message
 

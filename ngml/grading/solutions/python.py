@@ -19,7 +19,7 @@ from ngml.grading.solutions.solution import Answer, HangError, Limits, Solution
 from ngml.grading.solutions.statements import place
 from ngml.grading.solutions.worker import Request
 from ngml.grading.solutions.workspace import Workspace
-from ngml.parity.testing.storage import decode
+from ngml.parity.testing.json_format import decode
 from ngml.system.child import kill_tree, python_environment
 
 _STARTING = 60.0  # seconds for Python and NumPy to start

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ngml.errors import InputError
-from ngml.parity.octave.writer import is_sparse
+from ngml.parity.octave.values import is_sparse
 
 _MOST_NUMBERS = 1_000_000  # in one output; no graded input calls for a hundredth of that
 

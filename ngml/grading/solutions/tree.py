@@ -16,7 +16,7 @@ from ngml.grading.solutions.octave import OctaveSolution, Runner
 from ngml.grading.solutions.python import Child, PythonSolution
 from ngml.grading.solutions.solution import Limits, Solution
 from ngml.grading.solutions.workspace import Workspace
-from ngml.parity.octave.launch import require_octave
+from ngml.parity.octave.executable import require_octave
 
 
 class Solutions:

@@ -16,7 +16,7 @@ import numpy as np
 from ngml.grading.solutions.calling import call, failure, unattended
 from ngml.grading.solutions.loading import load_function
 from ngml.grading.solutions.solution import Answer, Limits
-from ngml.parity.testing.storage import encode
+from ngml.parity.testing.json_format import encode
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,7 @@ import numpy as np
 from ngml.parity.comparing.arrays import compare_arrays, compare_sparse
 from ngml.parity.comparing.causes import MOST_SEARCHED, find_cause
 from ngml.parity.comparing.rules import Comparison, Rule, mismatch
-from ngml.parity.octave.values import Cell, Handle, Opaque
-from ngml.parity.octave.writer import is_sparse
+from ngml.parity.octave.values import Cell, Handle, Opaque, is_sparse
 
 _DEFAULT = Rule()
 

@@ -11,11 +11,11 @@ import numpy as np
 
 from ngml.errors import InputError
 from ngml.parity.errors import OctaveError
-from ngml.parity.octave.launch import DRIVER
-from ngml.parity.octave.reader import read_variables
-from ngml.parity.octave.stream import check_seed
+from ngml.parity.octave.binary_reader import read_variables
+from ngml.parity.octave.binary_writer import Writer
+from ngml.parity.octave.executable import DRIVER
+from ngml.parity.octave.random_stream import check_seed
 from ngml.parity.octave.values import Handle
-from ngml.parity.octave.writer import Writer
 
 _PARSE_ERROR = re.compile(r"(?:parse|syntax) error near line (\d+).*? (?:of|in) file (.+)")
 

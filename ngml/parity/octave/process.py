@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from ngml.parity.errors import OctaveCrashError, OctaveStoppedError, OctaveTimeoutError
-from ngml.parity.octave.launch import start_oct2py
+from ngml.parity.octave.executable import start_oct2py
 from ngml.system.child import kill_tree
 
 # The driver prints the number of each call as it begins, and 0 after the last call.

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from ngml.parity.errors import OctaveStoppedError, OctaveTimeoutError
+from ngml.parity.octave.binary_reader import read_variables
 from ngml.parity.octave.calls import read_error
 from ngml.parity.octave.no_graphics import no_graphics
-from ngml.parity.octave.reader import read_variables
 from ngml.parity.octave.session import Octave
 from ngml.parity.octave.syntax import Definition, definitions, is_function_file
 from ngml.parity.script.mirror import Mirror

@@ -16,7 +16,7 @@ from ngml.parity.octave.values import Handle, Opaque
 from ngml.parity.script.forms import Form, describe, forms, in_form, leaves
 from ngml.parity.script.recording import load
 from ngml.parity.script.results import Finding, Status
-from ngml.parity.testing.pairing import assess, attempt
+from ngml.parity.testing.attempts import assess, attempt
 
 RTOL, SINGLE_RTOL = 1e-9, 1e-5
 _ROUNDING = 1e-14

@@ -13,7 +13,7 @@ from typing import Any
 
 from ngml.parity.script.replay import replay
 from ngml.parity.script.results import Finding, Status
-from ngml.parity.testing.pairing import attempt
+from ngml.parity.testing.attempts import attempt
 
 _PATIENCE = 30.0  # seconds for a call, which may have to compile first, on top of 100 × Octave's
 

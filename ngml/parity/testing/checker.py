@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from functools import partial
 from itertools import combinations, islice
 from types import TracebackType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -15,14 +15,12 @@ from ngml.errors import InputError, NgmlError
 from ngml.parity.comparing.rules import Comparison, Rule, mismatch
 from ngml.parity.errors import OctaveError, OctaveStoppedError, ParityError, RecordingError
 from ngml.parity.octave.calls import Call, Outcome
+from ngml.parity.octave.random_stream import octave_stream
 from ngml.parity.octave.session import Folder
-from ngml.parity.octave.stream import octave_stream
 from ngml.parity.octave.values import Handle
+from ngml.parity.testing.answers import Answers
 from ngml.parity.testing.arguments import has_column, octave_side, places_of_vectors, python_side
-from ngml.parity.testing.pairing import Attempt, assess, attempt, describe_error
-
-if TYPE_CHECKING:
-    from ngml.parity.testing.run import Run
+from ngml.parity.testing.attempts import Attempt, assess, attempt, describe_error
 
 __tracebackhide__ = True  # pytest shows a failure at the test's own line
 
@@ -35,7 +33,7 @@ class Checker:
     """Holds Python functions to the Octave functions of some folders."""
 
     folder: Folder
-    current_run: Callable[[], "Run"]
+    current_answers: Callable[[], Answers]
 
     def check(self, function: Callable[..., Any], /, *args: Any, **options: Any) -> None:
         """Fail unless `function(*args)` gives Octave's answer. `check_many` lists the options."""
@@ -67,8 +65,8 @@ class Checker:
                 raise InputError(f"nout: expected a number of outputs, 1 or more; got {nout!r}")
             if unknown := sorted(rule.keys() - {field.name for field in fields(Rule)}):
                 raise InputError(f"there is no option {unknown[0]}")
-            run, name = self.current_run(), name or _name_of(function)
-            batch = [run.settle(args if isinstance(args, tuple) else (args,)) for args in inputs]
+            source, name = self.current_answers(), name or _name_of(function)
+            batch = [source.settle(args if isinstance(args, tuple) else (args,)) for args in inputs]
             if not batch:
                 raise InputError("check_many was given no inputs")
             tried = [_attempt(function, python_side(args), seed) for args in batch]
@@ -85,7 +83,7 @@ class Checker:
                     for args, each in zip(batch, tried, strict=True)
                 ]
                 try:
-                    return run.ask(self.folder, calls, timeout)
+                    return source.ask(self.folder, calls, timeout)
                 except OctaveStoppedError as error:
                     raise _failure(label, batch, error.index or 0, str(error)) from None
 

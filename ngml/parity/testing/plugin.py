@@ -7,14 +7,14 @@ import pytest
 
 if TYPE_CHECKING:
     from ngml.parity.octave.session import Octave
+    from ngml.parity.testing.answers import Answers
     from ngml.parity.testing.checker import Checker
-    from ngml.parity.testing.run import Run
 
 _MODES = ("live", "record", "replay")
 _HELP = "where Octave's answers come from: live (the default), record (live, and saved) or replay"
 _MODE = pytest.StashKey[str]()
 _ITEM = pytest.StashKey[pytest.Item]()  # the test that is running
-_RUN: "pytest.StashKey[Run]" = pytest.StashKey()  # made at a test's first check
+_ANSWERS: "pytest.StashKey[Answers]" = pytest.StashKey()  # made at a test's first check
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -41,9 +41,9 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
         raise
     finally:
         del item.config.stash[_ITEM]
-        if run := item.stash.get(_RUN, None):
-            del item.stash[_RUN]
-            run.finish(failure)
+        if answers := item.stash.get(_ANSWERS, None):
+            del item.stash[_ANSWERS]
+            answers.finish(failure)
 
 
 @pytest.fixture(scope="session")
@@ -62,23 +62,23 @@ def parity(request: pytest.FixtureRequest, octave_session: "Octave") -> Callable
     Folders are relative to the test's file. With none, Octave's own library is all there is.
     """
     from ngml.errors import InputError
-    from ngml.parity.testing import run
+    from ngml.parity.testing.answers import Answers
     from ngml.parity.testing.checker import Checker, plain_failures
 
     stash = request.config.stash
 
-    def current_run() -> "Run":
+    def current_answers() -> Answers:
         if _ITEM not in stash:
             raise InputError("make checks in a test's body; a fixture may return parity(...)")
         item = stash[_ITEM]
-        if _RUN not in item.stash:
-            item.stash[_RUN] = run.Run(item, stash[_MODE])
-        return item.stash[_RUN]
+        if _ANSWERS not in item.stash:
+            item.stash[_ANSWERS] = Answers(item, stash[_MODE])
+        return item.stash[_ANSWERS]
 
     def open_folders(*folders: str) -> Checker:
         __tracebackhide__ = True
         with plain_failures():
             paths = [request.path.parent / folder for folder in folders]
-            return Checker(octave_session.folder(*paths), current_run)
+            return Checker(octave_session.folder(*paths), current_answers)
 
     return open_folders

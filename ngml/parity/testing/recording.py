@@ -14,7 +14,7 @@ import numpy as np
 from ngml.parity.errors import OctaveError, RecordingError
 from ngml.parity.octave.calls import Call, Outcome
 from ngml.parity.testing.arguments import map_leaves, octave_side
-from ngml.parity.testing.storage import decode, digest, encode, read_file, write_file
+from ngml.parity.testing.json_format import decode, digest, encode, read_document, write_document
 
 Sources = list[dict[str, str]]
 """For each folder, the hash of each .m file in it or below it."""
@@ -60,7 +60,7 @@ class Recording:
     def open(cls, path: Path) -> Self:
         """Read a recording."""
         try:
-            document = read_file(path, "calls")
+            document = read_document(path, "calls")
         except RecordingError as error:
             raise RecordingError(f"No usable recording. {error} {_RECORD}") from None
         recording = cls(path)
@@ -95,7 +95,7 @@ class Recording:
                 asked = set(map(_identity, calls))
                 calls = calls + [entry for entry in old.calls if _identity(entry) not in asked]
                 sources = old.sources | sources
-        write_file(self.path, {"octave": self.octave, "sources": sources, "calls": calls})
+        write_document(self.path, {"octave": self.octave, "sources": sources, "calls": calls})
 
     def settle(self, args: Sequence[Any]) -> Sequence[Any]:
         """Return `args`, or the recorded arguments that differ from them in the last bits only.

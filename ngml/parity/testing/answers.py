@@ -1,4 +1,4 @@
-"""One test's dealings with Octave: where its answers come from, and the files that it leaves."""
+"""Where one test gets Octave's answers from, and the files that the test leaves."""
 
 import hashlib
 import re
@@ -13,11 +13,11 @@ from ngml.errors import InputError
 from ngml.parity.errors import OctaveNotFoundError, ParityError
 from ngml.parity.octave.calls import Call, Outcome
 from ngml.parity.octave.session import Folder
+from ngml.parity.testing.json_format import save_input
 from ngml.parity.testing.recording import Recording, Sources, hash_sources
-from ngml.parity.testing.storage import save_input
 
 
-class Run:
+class Answers:
     """The source of Octave's answers for one test, in the mode live, record or replay."""
 
     def __init__(self, item: pytest.Item, mode: str) -> None:

@@ -6,7 +6,6 @@ A file is a header and then named values. Each value is its type's name and a bo
 
 import dataclasses
 import os
-import sys
 from collections.abc import Mapping
 from struct import pack
 from typing import Any
@@ -14,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ngml.errors import InputError
-from ngml.parity.octave.values import TAG, Cell, Handle, StructArray, Typed
+from ngml.parity.octave.values import TAG, Cell, Handle, StructArray, Typed, is_sparse
 
 HEADER = b"Octave-1-L\0"  # little-endian, IEEE floats
 _SINGLE, _DOUBLE = b"\6", b"\7"  # how the floats that follow are stored
@@ -131,12 +130,6 @@ class Writer:
         names = structs[0] if structs else ()
         self._begin("struct", structs.shape)
         self._fields({name: Cell([s[name] for s in structs], structs.shape) for name in names})
-
-
-def is_sparse(value: object) -> bool:
-    """Say whether this is a SciPy sparse array, without importing SciPy to find out."""
-    sparse = sys.modules.get("scipy.sparse")
-    return sparse is not None and sparse.issparse(value)
 
 
 def _counted(text: str) -> bytes:

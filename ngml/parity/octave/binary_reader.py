@@ -1,4 +1,4 @@
-"""Octave's binary format → Python values. `writer.py` describes the format.
+"""Octave's binary format → Python values. `binary_writer.py` describes the format.
 
 The driver has already made ranges, diagonal and permutation matrices full, and has turned handles
 and objects into tagged structs.
@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from ngml.parity.errors import OctaveError
+from ngml.parity.octave.binary_writer import HEADER
 from ngml.parity.octave.values import TAG, Cell, Handle, Opaque, StructArray
-from ngml.parity.octave.writer import HEADER
 
 # A byte before floats says how they are stored: large arrays of whole numbers are narrowed.
 _STORAGE = ("<u1", "<u2", "<u4", "<i1", "<i2", "<i4", "<f4", "<f8", "<u8", "<i8")

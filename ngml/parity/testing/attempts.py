@@ -10,8 +10,8 @@ from typing import Any
 from ngml.errors import InputError
 from ngml.parity.comparing.rules import Comparison, Rule, mismatch
 from ngml.parity.comparing.walk import compare
+from ngml.parity.octave.binary_writer import Writer
 from ngml.parity.octave.values import Cell
-from ngml.parity.octave.writer import Writer
 
 
 @dataclass(frozen=True)
@@ -21,20 +21,6 @@ class Attempt:
     result: Any = None
     error: BaseException | None = None
     changed: tuple[int, ...] = ()
-
-
-def judge(
-    function: Callable[..., Any],
-    args: Sequence[Any],
-    expected_outputs: tuple[Any, ...],
-    rule: Rule | Sequence[Rule],
-) -> Comparison:
-    """Call `function` on copies of `args`, and compare what it returns with Octave's outputs.
-
-    An exception, or an argument changed in place, is a mismatch. `rule` may be one per output.
-    As in Octave, outputs beyond those asked for are dropped.
-    """
-    return assess(attempt(function, args), expected_outputs, rule)
 
 
 def attempt(function: Callable[..., Any], args: Sequence[Any]) -> Attempt:
@@ -50,7 +36,11 @@ def attempt(function: Callable[..., Any], args: Sequence[Any]) -> Attempt:
 
 
 def assess(tried: Attempt, expected: tuple[Any, ...], rule: Rule | Sequence[Rule]) -> Comparison:
-    """Compare an attempt with Octave's outputs."""
+    """Compare an attempt with Octave's outputs. `rule` may be one per output.
+
+    An exception, or an argument changed in place, is a mismatch. As in Octave, outputs beyond
+    those asked for are dropped.
+    """
     if tried.error is not None:
         return mismatch(f"Python raised {describe_error(tried.error)}")
     verdict = _compare_outputs(tried.result, expected, rule)

@@ -14,8 +14,8 @@ import numpy as np
 
 from ngml.errors import InputError
 from ngml.parity.errors import RecordingError
-from ngml.parity.octave.values import Cell, Handle, Opaque, StructArray, Twin, Typed
-from ngml.parity.octave.writer import is_sparse
+from ngml.parity.octave.values import Cell, Handle, Opaque, StructArray, Twin, Typed, is_sparse
+from ngml.system.files import write_file
 
 FORMAT = 1
 
@@ -114,21 +114,15 @@ def digest(data: Any) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def write_file(path: Path, contents: Mapping[str, Any]) -> None:
+def write_document(path: Path, contents: Mapping[str, Any]) -> None:
     """Write `contents` with the format's version and a checksum: all of it, or nothing."""
     document = {"format": FORMAT, **contents}
     text = json.dumps({**document, "checksum": digest(document)}, separators=(",", ":"))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".{os.getpid()}.tmp")
-    try:
-        draft.write_bytes(f"{text}\n".encode())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_file(path, f"{text}\n")
 
 
-def read_file(path: Path, key: str) -> dict[str, Any]:
-    """Return what `write_file` wrote, which must have `key`."""
+def read_document(path: Path, key: str) -> dict[str, Any]:
+    """Return what `write_document` wrote, which must have `key`."""
     try:
         document = json.loads(path.read_bytes())
         if document["format"] > FORMAT:
@@ -147,9 +141,9 @@ def read_file(path: Path, key: str) -> dict[str, Any]:
 
 def save_input(path: Path, args: Sequence[Any]) -> None:
     """Save a check's arguments for `load_input`."""
-    write_file(path, {"arguments": encode(list(args))})
+    write_document(path, {"arguments": encode(list(args))})
 
 
 def load_input(path: str | os.PathLike[str]) -> tuple[Any, ...]:
     """Return the arguments that a failed check saved. A function comes back as its `Handle`."""
-    return tuple(decode(read_file(Path(path), "arguments")["arguments"]))
+    return tuple(decode(read_document(Path(path), "arguments")["arguments"]))

@@ -10,7 +10,7 @@ import pytest
 
 from ngml.parity import load_input
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "parity.md").read_text(encoding="utf-8")
+GUIDE = (Path(__file__).parents[3] / "docs" / "parity.md").read_text(encoding="utf-8")
 PLUGINS = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_PLUGINS": "ngml.parity.testing.plugin"}
 NO_OCTAVE = {"OCTAVE_EXECUTABLE": "", "PATH": ""}
 NO_OCT2PY = "import sys\nsys.modules['oct2py'] = sys.modules['octave_kernel'] = None"
@@ -55,7 +55,7 @@ def test_the_guide_passes_and_fails_as_it_says(project):
     output = run(project, env={})  # as installed, with hypothesis's own plugin
     assert "2 failed, 1 passed" in output
     assert all(line in output for line in promised.splitlines())
-    assert not re.search(r"(checker|plugin|pairing)\.py", output)
+    assert not re.search(r"(checker|plugin|attempts)\.py", output)
     saved = list((project / ".pytest_cache" / "d" / "parity").iterdir())
     assert sorted(repr(load_input(path)) for path in saved) == ["(10,)", "([1.0, 2.0, 3.0, 6.0],)"]
     assert not (project / "recordings").exists()
