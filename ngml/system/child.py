@@ -1,10 +1,225 @@
-"""Child processes that run a user's code: their environment, and ending them."""
+"""Call functions in a Python child process, which may hang, crash or exit without harm to us.
 
-import contextlib
+    with Child() as child:
+        child.call(math.sqrt, 2.0, seconds=5)
+
+The function and its arguments are pickled, so the function must be one that can be imported. What
+it keeps in its module is still there at the next call.
+"""
+
+import io
 import os
+import pickle
+import queue
 import signal
 import subprocess
 import sys
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any, NoReturn, Self, TypeVar
+
+import psutil
+
+from ngml.errors import NgmlError
+from ngml.system.scratch import Scratch
+
+T = TypeVar("T")
+
+_STARTING = 60.0  # seconds for a child to take in a call and import its function
+_POLL = 0.1  # seconds between checks that a silent child is alive
+_PROGRESS, _RETURNED, _RAISED = b"p", b"r", b"e"  # the first byte of a child's message
+
+_to_parent: IO[bytes]  # exists only in a child
+
+
+class ChildStoppedError(NgmlError):
+    """A call gave no result, and its child is closed. `note` is its last report of progress."""
+
+    note: Any = None
+
+
+class ChildTimeoutError(ChildStoppedError):
+    """The call ran out of time."""
+
+
+class ChildCrashError(ChildStoppedError):
+    """The child crashed, exited or sent something that is no reply."""
+
+
+class Child:
+    """A Python process with a temporary `folder`. Closing it ends all that it started.
+
+    It works in `cwd`, or else in its folder, and `env` changes its environment: None removes a
+    variable. It may grow by `memory` bytes once its first function is imported. What it prints is
+    dropped, or with `heard` goes to our standard error.
+
+    Only a `trusted` child may return or raise instances of classes, since unpickling those can run
+    any code, and only it may put off its deadline. Any other returns numbers, strings, bytes and
+    Python's own containers, and an exception in it counts as a crash.
+    """
+
+    def __init__(
+        self,
+        *,
+        cwd: Path | None = None,
+        env: Mapping[str, str | None] | None = None,
+        memory: int | None = None,
+        heard: bool = False,
+        trusted: bool = False,
+    ) -> None:
+        self._scratch, self._trusted, self._owner = Scratch(), trusted, os.getpid()
+        self.folder = self._scratch.folder
+        self._process = self._scratch.start_python(
+            f"from ngml.system.child import _serve; _serve({memory})",
+            env or {},
+            cwd=cwd or self.folder,
+            stdout=subprocess.PIPE,
+            stderr=None if heard else subprocess.DEVNULL,
+        )
+        self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._messages: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        # Threads use the pipes, since a pipe has no time-out on Windows.
+        for work, *args in (
+            (_write_all, self._process.stdin, self._requests),
+            (_read_all, self._process.stdout, self._messages, self._requests),
+        ):
+            threading.Thread(target=work, args=args, daemon=True).start()
+
+    @property
+    def alive(self) -> bool:
+        """False once it has ended, and in a fork of the process that started it."""
+        if os.getpid() == self._owner and self._process.poll() is None:
+            return True
+        self.close()
+        return False
+
+    def call(
+        self,
+        function: Callable[..., T],
+        *args: Any,
+        seconds: float,
+        on_progress: Callable[[Any], object] | None = None,
+    ) -> T:
+        """Return `function(*args)`, or raise what it raises.
+
+        It has `seconds` from its start, and again from each of its calls of `progress`, whose notes
+        go to `on_progress`. A time-out, a crash and Ctrl-C all close the child.
+        """
+        request, note = pickle.dumps((function, args)), None
+        try:
+            self._requests.put(request)
+            kind, value = self._receive(_STARTING)
+            while kind == _PROGRESS:
+                note, allowed = value
+                if on_progress and note is not None:
+                    on_progress(note)
+                kind, value = self._receive(allowed if self._trusted and allowed else seconds)
+                if kind != _RETURNED and not self._trusted:
+                    raise ChildCrashError("a child process sent something that is no reply")
+        except BaseException as error:
+            self.close()  # or a late reply would answer the next call
+            if isinstance(error, ChildStoppedError):
+                error.note = note
+            raise
+        if kind == _RAISED:
+            raise value
+        return value
+
+    def close(self) -> None:
+        """End the process and all that it started, and remove its folder."""
+        self._scratch.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _receive(self, seconds: float) -> tuple[bytes, Any]:
+        deadline = time.monotonic() + seconds
+        while True:
+            alive = self.alive  # asked first, so that a last message is not missed
+            with suppress(queue.Empty):
+                message = self._messages.get(timeout=_POLL)
+                break
+            if not alive:  # but something that it started has kept its pipe open
+                raise ChildCrashError("a child process crashed or exited")
+            if time.monotonic() > deadline:
+                raise ChildTimeoutError(f"a child process took more than {seconds:g} s")
+        reader = pickle.Unpickler if self._trusted else _PlainUnpickler
+        try:
+            return message[:1], reader(io.BytesIO(message[1:])).load()
+        except Exception as error:
+            raise ChildCrashError("a child process crashed or exited") from error
+
+
+def progress(note: Any = None, seconds: float | None = None) -> None:
+    """In a trusted child: send a note, and start the clock again, with `seconds` if given."""
+    _write(_to_parent, _PROGRESS + pickle.dumps((note, seconds)))
+
+
+def cap_memory(pid: int, more: int) -> None:
+    """Let a process grow by `more` bytes and no further. Only Linux can enforce that."""
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(OSError, ValueError, psutil.Error):  # it has ended, or has a lower cap
+            most = psutil.Process(pid).memory_info().data + more
+            resource.prlimit(pid, resource.RLIMIT_DATA, (most, most))
+
+
+def _serve(memory: int | None) -> NoReturn:
+    """The child's whole life. Its pipes are moved out of the way of `input` and `print`."""
+    global _to_parent
+    requests, _to_parent = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    while request := _read(requests):
+        try:
+            function, args = pickle.loads(request)
+            if memory:
+                cap_memory(os.getpid(), memory)
+                memory = None
+            progress()
+            reply = _RETURNED + pickle.dumps(function(*args))
+        except Exception as error:
+            reply = _RAISED + pickle.dumps(error)
+        _write(_to_parent, reply)
+    os._exit(0)  # a thread that was left running must not keep us
+
+
+class _PlainUnpickler(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> NoReturn:
+        raise pickle.UnpicklingError(f"{module}.{name} is not plain data")
+
+
+def _write(pipe: IO[bytes], message: bytes) -> None:
+    pipe.write(len(message).to_bytes(8) + message)
+    pipe.flush()
+
+
+def _read(pipe: IO[bytes]) -> bytes:
+    """The next message, which is empty at the end."""
+    return pipe.read(int.from_bytes(pipe.read(8)))
+
+
+def _write_all(pipe: IO[bytes], requests: queue.SimpleQueue[bytes]) -> None:
+    with suppress(OSError), pipe:  # the child has died, as the reader will find
+        while request := requests.get():
+            _write(pipe, request)
+
+
+def _read_all(
+    pipe: IO[bytes], messages: queue.SimpleQueue[bytes], requests: queue.SimpleQueue[bytes]
+) -> None:
+    with suppress(OSError, MemoryError, OverflowError), pipe:  # stray bytes, read as a length
+        while message := _read(pipe):
+            messages.put(message)
+    messages.put(b"")
+    requests.put(b"")
 
 
 def python_environment() -> dict[str, str]:
@@ -21,5 +236,5 @@ def kill_tree(pid: int) -> None:
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
     else:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
+        with suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGKILL)
