@@ -24,7 +24,7 @@ def predict(
     """
     from ngml.report.jsontext import to_json
     from ngml.report.spreadsheet import csv_text
-    from ngml.workflow.storage import load
+    from ngml.workflow.model import load
 
     values, extra = load(folder).predict_with_details(file)
     extra = extra if details else {}

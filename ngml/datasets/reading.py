@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from ngml.datasets.catalog import FILES, LISTS, CourseFile
-from ngml.datasets.tables import parse_table
 from ngml.errors import InputError
+from ngml.tables.matrix import read_matrix
+from ngml.tables.text import decode
 
 _IMPOSTORS = {
     (b"<!doctype html", b"<html"): "it is a web page, saved in place of the raw file",
@@ -23,16 +24,6 @@ def read(file: CourseFile, path: Path) -> dict[str, Any]:
     return _read(file.name, path, (status.st_mtime_ns, status.st_size))
 
 
-def decode(content: bytes) -> str:
-    """Return the text of a file in UTF-8, UTF-16 or the course's Latin-1."""
-    if content.isascii() and b"\0" not in content:  # nearly every file, and much quicker
-        return content.decode()
-    from charset_normalizer import from_bytes
-
-    encodings = ["utf_8", "utf_16", "cp1252", "latin_1"]
-    return str(from_bytes(content, cp_isolation=encodings, threshold=np.inf).best())
-
-
 @lru_cache(maxsize=len(FILES))
 def _read(name: str, path: Path, _version: tuple[int, int]) -> dict[str, Any]:
     try:
@@ -41,7 +32,7 @@ def _read(name: str, path: Path, _version: tuple[int, int]) -> dict[str, Any]:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     except ValueError as error:
         raise InputError(
-            f"{path} is not a usable {name}: {error}. "
+            f"{path} is not a usable {name}: {str(error).rstrip('.')}. "
             "Mend it, or move it away and run `ngml data` for a fresh copy."
         ) from error
 
@@ -54,13 +45,13 @@ def _parse(file: CourseFile, content: bytes) -> dict[str, Any]:
             raise ValueError(fault)
     if not file.name.endswith(".txt"):
         return _checked(file, _arrays(file, content))
+    if file.shapes:
+        table = read_matrix(content, width=int(file.shapes["X"][1]) + 1)
+        return _checked(file, {"X": table[:, :-1], "y": table[:, -1]})
     text = decode(content)
-    if file.name in LISTS:
-        return {"text": text, LISTS[file.name]: _numbered_items(text)}
-    if not file.shapes:
-        return {"text": text}
-    table = parse_table(text, width=int(file.shapes["X"][1]) + 1)
-    return _checked(file, {"X": table[:, :-1], "y": table[:, -1]})
+    return {"text": text} | (
+        {LISTS[file.name]: _numbered_items(text)} if file.name in LISTS else {}
+    )
 
 
 def _arrays(file: CourseFile, content: bytes) -> dict[str, Any]:

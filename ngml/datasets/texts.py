@@ -9,8 +9,8 @@ import numpy as np
 from ngml.datasets.catalog import FILES
 from ngml.datasets.dataset import load
 from ngml.datasets.locate import DataNotFoundError, path
-from ngml.datasets.reading import decode
 from ngml.errors import InputError
+from ngml.tables.text import decode
 
 
 def getVocabList() -> list[str]:

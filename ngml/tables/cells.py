@@ -9,7 +9,7 @@ from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_numeric_
 
 from ngml.algorithms.checks import Array
 from ngml.errors import InputError
-from ngml.tables.layout import EMPTY
+from ngml.tables.notation import EMPTY, in_doubt
 
 _DATE = r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})([T ]\d.*)?|\d\d?:\d\d(:[\d.]+)?"
 _LOOKS_NUMERIC = r"[-+−($€£¥ ]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?[-%$€£)\s]*"
@@ -95,9 +95,6 @@ def _with_points(cells: pd.Series) -> pd.Series:
             cells = plain
     at = int(with_comma.argmax())
     if cells[with_comma].str.fullmatch(_THOUSANDS).all():
-        raise InputError(
-            f"in {cells.iloc[at]!r} on {place(cells, at)}, the comma may mark thousands or "
-            "decimals. Save the numbers with a decimal point and no marks for thousands."
-        )
+        raise in_doubt(cells.iloc[at], place(cells, at))
     # Beside decimal points, a comma is a slip, and is reported as one.
     return cells if cells.str.contains(".", regex=False).any() else cells.str.replace(",", ".")

@@ -7,8 +7,8 @@ import pandas as pd
 
 from ngml.errors import InputError
 from ngml.installation import require
-from ngml.tables.layout import sniff
-from ngml.tables.reading import csv_errors, csv_options
+from ngml.tables.layout import SAMPLE_BYTES, sniff
+from ngml.tables.reading import about, by_line, csv_options
 
 CHUNK_BYTES, CHUNK_CELLS = 16_000_000, 1_000_000
 _TEXT, _PARQUET = (".csv", ".tsv", ".txt"), (".parquet", ".pq")
@@ -48,20 +48,19 @@ def _rows(columns: int, bytes_per_row: float) -> int:
 
 
 def _text(file: Path) -> Iterator[pd.DataFrame]:
-    layout = sniff(file)
-    with file.open("rb") as source:
-        start = source.read(1 << 20)
-    rows = _rows(len(layout.names), len(start) / (max(map(start.count, b"\r\n")) + 1))
-    with csv_errors(file, layout):
+    with file.open("rb") as source, about(file):
+        layout = sniff(source)
+        source.seek(0)
+        start = source.read(SAMPLE_BYTES)
+        rows = _rows(len(layout.names), len(start) / (max(map(start.count, b"\r\n")) + 1))
         reader = pd.read_csv(file, chunksize=rows, low_memory=False, **csv_options(layout))
     with reader:
         while True:
-            with csv_errors(file, layout):
-                frame = next(reader, None)
-            if frame is None:
-                return
-            frame.index += layout.skip + 1
-            yield frame.rename_axis("line")
+            with about(file, layout.skip):  # not round the yield, where the caller works
+                if (frame := next(reader, None)) is None:
+                    return
+                frame = by_line(frame, layout)
+            yield frame
 
 
 def _parquet(file: Path) -> Iterator[pd.DataFrame]:
@@ -72,11 +71,13 @@ def _parquet(file: Path) -> Iterator[pd.DataFrame]:
     try:
         # With a buffer, a row group need not fit in memory.
         with ParquetFile(file, buffer_size=1 << 16, pre_buffer=False) as table:
-            about, first = table.metadata, 1
-            size = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
+            metadata, first = table.metadata, 1
+            size = sum(
+                metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups)
+            )
             fields = [f for f in table.schema_arrow if not f.name.startswith("__index_level_")]
             nested = {field.name: str for field in fields if pa.types.is_nested(field.type)}
-            rows = _rows(len(fields), size / max(about.num_rows, 1))
+            rows = _rows(len(fields), size / max(metadata.num_rows, 1))
             for batch in table.iter_batches(rows, columns=[field.name for field in fields]):
                 frame = batch.to_pandas(ignore_metadata=True).astype(nested)
                 frame.index += first

@@ -15,7 +15,10 @@ import pandas as pd
 from ngml.algorithms.checks import as_dense
 from ngml.errors import InputError
 from ngml.tables.cells import as_labels, as_numbers
-from ngml.tables.layout import NUMBER, Layout, find_header, refuse_thousands_points, sniff
+from ngml.tables.header import find_header
+from ngml.tables.layout import SAMPLE_ROWS, Layout, sniff
+from ngml.tables.notation import NUMBER, number_cells, refuse_thousands_points
+from ngml.tables.text import Record, records
 
 MOST_BYTES, MOST_SHEET_BYTES = 2_000_000_000, 200_000_000
 _TOTAL = re.compile(r"(grand )?(totals?|totale|totaal|sum|summe|gesamt)\b", re.IGNORECASE)
@@ -67,7 +70,7 @@ def csv_options(layout: Layout) -> dict[str, Any]:
     return {
         "sep": r"\s+" if layout.separator == " " else layout.separator,
         "encoding": layout.encoding,
-        "decimal": layout.decimal,
+        "decimal": "." if layout.separator == "," else layout.decimal,  # `cells` reads quoted ones
         "skiprows": layout.skip,
         "names": layout.names,
         "index_col": False,
@@ -80,8 +83,8 @@ def csv_options(layout: Layout) -> dict[str, Any]:
 
 
 @contextmanager
-def csv_errors(path: Path, layout: Layout) -> Iterator[None]:
-    """Turn what pandas objects to into a message about the user's file."""
+def about(path: Path, skip: int = 0) -> Iterator[None]:
+    """Turn any objection into a message about the user's file, whose data follow `skip` lines."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error", pd.errors.ParserWarning)  # it would drop cells
@@ -90,20 +93,34 @@ def csv_errors(path: Path, layout: Layout) -> Iterator[None]:
     except UnicodeError as error:
         raise InputError(f"{path} is not all in one encoding. Save it as UTF-8.") from error
     except pd.errors.ParserWarning as error:
-        raise InputError(
-            f"{path}: line {layout.skip + 1} has more cells than the header"
-        ) from error
+        raise InputError(f"{path}: line {skip + 1} has more cells than the header") from error
     except ValueError as error:
         raise InputError(f"{path}: {str(error).rpartition('error: ')[2].strip()}") from error
 
 
-def _read_text(path: Path) -> pd.DataFrame:
-    layout = sniff(path)
-    with csv_errors(path, layout):
-        frame = pd.read_csv(path, **csv_options(layout))
+def by_line(frame: pd.DataFrame, layout: Layout) -> pd.DataFrame:
+    """Index what pandas has read by line, and refuse a cell that has swallowed whole rows."""
     frame.index += layout.skip + 1
-    if frame.loc[frame.iloc[:, -1].isna()].notna().any(axis=None):
-        with csv_errors(path, layout):
+    least = 1 if layout.separator == "\t" else 10  # real text seldom holds a tab, but often a comma
+    for _, column in frame.select_dtypes(exclude=["number", "bool"]).items():
+        for line, cell in column[column.astype(str).str.contains("\n", regex=False)].items():
+            breaks = cell.count("\n")
+            if breaks >= least and 0 < cell.count(layout.separator) == breaks * (
+                frame.shape[1] - 1
+            ):
+                raise InputError(
+                    f'a quote (") on line {line} is not closed until line {line + breaks}, so the '
+                    "rows between would be one cell. Remove it, or close it."
+                )
+    return frame.rename_axis("line")
+
+
+def _read_text(path: Path) -> pd.DataFrame:
+    with path.open("rb") as file, about(path):
+        layout = sniff(file)
+    with about(path, layout.skip):
+        frame = by_line(pd.read_csv(path, **csv_options(layout)), layout)
+        if frame.loc[frame.iloc[:, -1].isna()].notna().any(axis=None):
             _refuse_short_rows(path, layout)
     return frame
 
@@ -111,16 +128,12 @@ def _read_text(path: Path) -> pd.DataFrame:
 def _refuse_short_rows(path: Path, layout: Layout) -> None:
     """pandas fills a short row at its end, though the cell may be missing anywhere."""
     due = max(j for j, name in enumerate(layout.names, 1) if name != f"column {j}" or j == 1)
-    with path.open(encoding=layout.encoding, newline="") as file:
-        lines = (" ".join(line.split()) for line in file) if layout.separator == " " else file
-        reader = csv.reader(lines, delimiter=layout.separator, skipinitialspace=True)
-        with suppress(csv.Error):  # a cell too long for `csv`, which pandas has read
-            for cells in reader:
-                if len(cells) < due and reader.line_num > layout.skip and "".join(cells).strip():
-                    found = layout.separator.join(cells)
-                    raise ValueError(
-                        f"line {reader.line_num} has {len(cells)} of the {due} cells: {found!r:.60}"
-                    )
+    # `csv` stops at a very long cell, which pandas has read.
+    with path.open(encoding=layout.encoding, newline="") as file, suppress(csv.Error):
+        for line, cells in records(file, layout.separator):
+            if len(cells) < due and line > layout.skip and any(cells):
+                found = layout.separator.join(cells)
+                raise InputError(f"line {line} has {len(cells)} of the {due} cells: {found!r:.60}")
 
 
 def _read_sheet(path: Path) -> pd.DataFrame:
@@ -137,11 +150,14 @@ def _read_sheet(path: Path) -> pd.DataFrame:
     except (BadZipFile, KeyError, ValueError, SyntaxError) as error:
         raise InputError(f"{path} is not a readable .xlsx file") from error
     frame = max(sheets.values(), key=lambda sheet: sheet.size).dropna(axis=1, how="all")
-    cells = frame.head(500).fillna("").map(lambda cell: str(cell).strip()).to_numpy().tolist()
-    start, frame.columns = find_header(cells, path)
-    texts = frame.iloc[start : start + 500].map(lambda cell: cell if isinstance(cell, str) else "")
-    refuse_thousands_points(texts.to_numpy().tolist(), frame.columns)
     frame.index += 1
+    sample = list(enumerate(frame.head(SAMPLE_ROWS).fillna("").to_numpy().tolist(), 1))
+    with about(path):
+        start, names = find_header([Record(n, [str(c).strip() for c in row]) for n, row in sample])
+        # Only a number that was typed as text can be in doubt.
+        typed = [(n, [c if isinstance(c, str) else "" for c in row]) for n, row in sample[start:]]
+        refuse_thousands_points(number_cells(typed, names))
+    frame.columns = names
     return frame.iloc[start:].infer_objects()
 
 
@@ -159,7 +175,10 @@ def _read_mat(path: Path) -> pd.DataFrame:
     arrays = {
         name: as_dense(value)
         for name, value in variables.items()
-        if not name.startswith("__") and value.ndim == 2 and value.dtype.kind in "biuf"
+        if not name.startswith("__")
+        and value.ndim == 2
+        and value.dtype.kind in "biuf"
+        and all(value.shape)
     }
     if not arrays:
         raise InputError(f"{path} holds no matrix of numbers")

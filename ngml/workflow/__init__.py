@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-_MODULES = {"fit": "fitting", "load": "storage", "Model": "model"}
+_MODULES = {"fit": "fitting", "load": "model", "Model": "model"}
 
 
 def __getattr__(name: str) -> Any:

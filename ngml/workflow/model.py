@@ -1,6 +1,6 @@
 """A fitted model: it takes the user's columns, and answers in the user's labels and units."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +9,15 @@ import pandas as pd
 
 from ngml.errors import InputError
 from ngml.report.blocks import Block, Page
+from ngml.report.page import page_files
+from ngml.workflow import storage
 from ngml.workflow.encoding import Column, encode
 from ngml.workflow.frames import as_frame
 from ngml.workflow.kinds import KINDS, learner
 from ngml.workflow.learner import Learnt
 from ngml.workflow.targets import Target
 
+_SAVED_AS_IS = ("kind", "chosen", "test", "diagnosis", "rows", "seed")
 _TITLES = {"svm": "SVM", "kmeans": "K-means", "pca": "PCA", "recommend": "Recommender"}
 
 
@@ -92,9 +95,27 @@ class Model:
 
     def save(self, folder: str | Path, force: bool = False) -> None:
         """Write the model and its page to a folder. Another model there needs `force`."""
-        from ngml.workflow.storage import save
+        description = {name: getattr(self, name) for name in _SAVED_AS_IS} | {
+            "header": self.header,
+            "target": asdict(self.target),
+            "columns": [asdict(column) for column in self.columns],
+        }
+        page = page_files(self.page) if self.summary else {}
+        storage.write(Path(folder), description, self.parameters, page, force)
 
-        save(self, Path(folder), force)
+
+def load(folder: str | Path) -> Model:
+    """Open a saved model."""
+    with storage.opened(Path(folder)) as (saved, parameters):
+        if saved["kind"] not in KINDS:
+            raise ValueError(f"there is no kind {saved['kind']!r}")
+        return Model(
+            columns=[Column(**column) for column in saved["columns"]],
+            header=saved.get("header", []),
+            target=Target(**saved["target"]),
+            parameters=parameters,
+            **{name: saved[name] for name in _SAVED_AS_IS},
+        )
 
 
 def assemble(

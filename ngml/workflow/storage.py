@@ -2,25 +2,22 @@
 
 import hashlib
 import json
-from dataclasses import asdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ngml.errors import InputError
 from ngml.report.folder import OutputFolder
 from ngml.report.jsontext import to_json
-from ngml.report.page import INDEX, page_files
+from ngml.report.page import INDEX
 from ngml.system.arrays import ArrayFormat
-from ngml.workflow.encoding import Column
-from ngml.workflow.kinds import KINDS
-from ngml.workflow.model import Model
-from ngml.workflow.targets import Target
 
 FORMAT = 1
 DESCRIPTION = "model.json"
 _ARRAYS = ArrayFormat("model", FORMAT)
-_PLAIN = ("kind", "chosen", "test", "diagnosis", "rows", "seed")
 
 
 def claim(folder: Path, force: bool) -> OutputFolder:
@@ -36,44 +33,37 @@ def _name_for(content: bytes) -> str:
     return f"arrays-{hashlib.sha256(content).hexdigest()[:16]}.npz"
 
 
-def save(model: Model, folder: Path, force: bool) -> None:
+def write(
+    folder: Path,
+    description: Mapping[str, Any],
+    parameters: Mapping[str, Any],
+    page: Mapping[str, bytes],
+    force: bool,
+) -> None:
     """Write the arrays under a new name, then swap model.json: a crash leaves one whole model."""
-    arrays = {k: v for k, v in model.parameters.items() if isinstance(v, np.ndarray)}
+    arrays = {k: v for k, v in parameters.items() if isinstance(v, np.ndarray)}
+    settings = {k: v for k, v in parameters.items() if k not in arrays}
     packed = _ARRAYS.pack(arrays)
-    description = {
-        "format": FORMAT,
-        **{name: getattr(model, name) for name in _PLAIN},
-        "header": model.header,
-        "target": asdict(model.target),
-        "columns": [asdict(column) for column in model.columns],
-        "settings": {k: v for k, v in model.parameters.items() if k not in arrays},
-        "arrays": _name_for(packed),
-    }
-    files = {_name_for(packed): packed, DESCRIPTION: to_json(description).encode()}
-    files |= page_files(model.page) if model.summary else {}
-    claim(folder, force).write(files)
+    name = _name_for(packed)
+    text = to_json({"format": FORMAT, **description, "settings": settings, "arrays": name})
+    claim(folder, force).write({name: packed, DESCRIPTION: text.encode(), **page})
 
 
-def load(folder: str | Path) -> Model:
-    """Open a saved model."""
-    folder = Path(folder)
+@contextmanager
+def opened(folder: Path) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+    """Yield the description and the parameters. If the block cannot use them, they are damaged."""
     if not (folder / DESCRIPTION).is_file():
         raise InputError(f"there is no model in {folder}: `ngml fit … --out {folder}` makes one")
     try:
         saved = json.loads((folder / DESCRIPTION).read_bytes())
         if saved["format"] <= FORMAT:
             file = folder / Path(saved["arrays"]).name
-            if _name_for(file.read_bytes()) != saved["arrays"] or saved["kind"] not in KINDS:
-                raise ValueError("its arrays or its kind were changed")
+            if _name_for(file.read_bytes()) != saved["arrays"]:
+                raise ValueError("its arrays were changed")
             with _ARRAYS.opened(file) as (arrays, _):
                 parameters = saved["settings"] | arrays
-            return Model(
-                columns=[Column(**column) for column in saved["columns"]],
-                header=saved.get("header", []),
-                target=Target(**saved["target"]),
-                parameters=parameters,
-                **{name: saved[name] for name in _PLAIN},
-            )
+            yield saved, parameters
+            return
     except (FileNotFoundError, KeyError, TypeError, ValueError) as error:
         raise InputError(f"the model in {folder} is damaged ({error}). Fit it again.") from error
     raise InputError(

@@ -125,7 +125,9 @@ def test_a_file_of_one_example_with_no_header(tmp_path):
 
 def test_points_that_may_mark_thousands_are_refused(tmp_path):
     (tmp_path / "a.csv").write_text("size;price\n" + "51,5;1.250\n60;980\n" * 9)
-    with pytest.raises(InputError, match=r"'1\.250' in column 'price', the point may mark"):
+    with pytest.raises(
+        InputError, match=r"'1\.250' on line 2 of column 'price', the point may mark"
+    ):
         ngml.fit("linear", tmp_path / "a.csv", target="price")
 
 

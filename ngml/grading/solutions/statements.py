@@ -15,8 +15,8 @@ from itertools import pairwise
 from pathlib import Path
 from types import CodeType
 
-from ngml.datasets.reading import decode
 from ngml.errors import InputError
+from ngml.tables.text import decode
 
 _MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?(?:%%?[A-Za-z]|!(?!=)).*", re.MULTILINE)
 _STARTS_BLOCK = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")

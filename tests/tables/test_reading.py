@@ -7,14 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.io import savemat
 
-import ngml
 from ngml.errors import InputError
 from ngml.tables.cells import as_labels, as_numbers
+from ngml.tables.chunks import read_chunks
 from ngml.tables.reading import read_table
-from ngml.workflow import load
-from ngml.workflow.encoding import learn_columns
-
-A, B = np.random.default_rng(0).normal(size=(2, 60)).round(4)
 
 
 @pytest.fixture
@@ -39,6 +35,9 @@ def read(tmp_path):
         (",a\n0,1.5\n1,2.5\n2,3.5\n", "column 1|a", 3),
         ("a b c\n1 2 red\n3 4 blue\n5 6 red\n", "a|b|c", 3),
         ('a,b,c\n1,"x\ny",\n\n2,z,3\n', "a|b|c", 2),
+        ('a,b\n1,"x,\ny"\n2,z\n', "a|b", 2),
+        ("2019\na,b,c\n1,2,3\n4,5,6\n", "a|b|c", 2),
+        ("# by hand\n# a,b\n1,2\n3,4\n", "# a|b", 2),
     ],
 )
 def test_a_header_is_told_from_a_row(read, text, names, rows):
@@ -53,6 +52,8 @@ def test_a_header_is_told_from_a_row(read, text, names, rows):
         ("x\n1,5\n2,5\n3,25\n", "one column with decimal commas, or two"),
         ("a,b,c\n1,2,3\n4,5\n7,8,9\n", "line 3 has 2 of the 3 cells"),
         ("a,b,c\n1,2,3\n4,5,6,7\n7,8,9\n", "line 3"),
+        ("1,2\n1,2,3,4\n5,6,7,8\n", "line 1 has 2 of the 4 cells"),
+        ("a\tb\n1.250\t3\n980\t4\n", "the point may mark thousands"),
         ("a,b\nx,1\ny,2\nz,4\nTotal,7\n", "line 5 holds the totals"),
         ("a,b\n" + "1,2.5\n" * 12 + "12,30\n", "line 14 holds the totals"),
     ],
@@ -85,7 +86,7 @@ def test_long_identifiers_keep_every_digit(read):
 
 def test_text_in_a_sheet_that_may_mark_thousands_is_refused(tmp_path):
     pd.DataFrame({"a": [1.234, 2.5], "b": ["1.250", "980"]}).to_excel(tmp_path / "a.xlsx")
-    with pytest.raises(InputError, match=r"'1\.250' in column 'b'"):
+    with pytest.raises(InputError, match=r"'1\.250' on line 2 of column 'b'"):
         read_table(tmp_path / "a.xlsx")
 
 
@@ -96,47 +97,33 @@ def test_the_course_layouts_of_mat_files(tmp_path):
     assert list(read_table(tmp_path / "a.mat")) == ["X1", "X2", "y"]
 
 
-def test_identifiers_are_left_out_and_real_features_stay():
-    count = np.arange(1, 61)
-    frame = pd.DataFrame(dict.fromkeys(["1", "day", "customer", "row", "order_id"], count))
-    frame = frame.assign(index=count**2, zip=["01234", "90210"] * 30, gene=["AA", "Aa", "aa"] * 20)
-    columns, left_out = learn_columns(frame, np.arange(40))
-    assert left_out == dict.fromkeys(["customer", "row", "order_id"], "an identifier")
-    assert [c.categories for c in columns[-2:]] == [["01234", "90210"], ["AA", "Aa", "aa"]]
+def test_an_empty_matrix_is_refused(tmp_path):
+    savemat(tmp_path / "a.mat", {"X": np.empty((0, 0))})
+    with pytest.raises(InputError, match="no matrix"):
+        read_table(tmp_path / "a.mat")
 
 
-def test_numbers_with_units_do_not_become_categories():
-    with pytest.raises(InputError, match="holds '0 kg'"):
-        learn_columns(pd.DataFrame({"w": [f"{n % 20} kg" for n in range(60)]}), np.arange(40))
+@pytest.mark.parametrize("sign", "€£✓°µ")
+@pytest.mark.parametrize("rows", [1, 5, 50])
+def test_utf_8_is_never_taken_for_windows_1252(read, sign, rows):
+    frame = read(f"price ({sign}),paid\n" + f"12,{sign}\n" * rows)
+    assert (frame.columns[0], set(frame.paid)) == (f"price ({sign})", {sign})
 
 
-def test_a_column_that_only_anomalies_change_is_kept():
-    y = np.arange(60) < 6
-    assert ngml.fit("anomaly", pd.DataFrame({"a": A, "errors": 5 * y}), y).test["recall"] == 1
-    with pytest.raises(InputError, match="equally common"):
-        ngml.fit("anomaly", A, [0, 1] * 30)
+@pytest.mark.parametrize("width", [2, 3, 4])
+def test_octaves_own_text_format(read, width):
+    top = f"# Created by Octave 7.3.0\n# name: X\n# type: matrix\n# rows: 2\n# columns: {width}\n"
+    frame = read(top + " 1.5" * width + "\n" + " 2" * width + "\n\n\n")
+    assert (frame.columns[-1], frame.to_numpy().tolist()) == (
+        str(width),
+        [[1.5] * width, [2] * width],
+    )
 
 
-def test_a_question_mark_is_no_class_but_na_is():
-    model = ngml.fit("logistic", A, ["?"] * 4 + ["NA", "None"] * 28)
-    assert (model.rows, model.target.labels) == (56, ["NA", "None"])
-
-
-def test_rows_without_names_are_matched_by_place(tmp_path):
-    frame = pd.DataFrame({0: A + 10 * B, 1: A, 2: np.ones(60), 3: B})
-    ngml.fit("linear", frame, target="0").save(tmp_path)
-    model = load(tmp_path)
-    for row in ([1, 2], [1, 7, 2], [99, 1, 7, 2]):
-        assert model.predict([row]) == pytest.approx([21], abs=1e-3)
-    for rows, message in (([[1, 2, 3, 4, 5]], "expected 2; got 5"), ([[1, 2], [1]], "one length")):
-        with pytest.raises(InputError, match=message):
-            model.predict(rows)
-
-
-def test_one_row_is_matched_by_name_in_any_form():
-    model = ngml.fit("linear", pd.DataFrame({"a": A, "b": B}), A + 10 * B)
-    row = {"b": 2, "a": 1}
-    for form in (row, [row], pd.Series(row)):
-        assert model.predict(form) == pytest.approx([21], abs=1e-3)
-    with pytest.raises(InputError, match="no column 'a' or 'b'"):
-        model.predict({"c": 1})
+@pytest.mark.parametrize("separator", "\t,;")
+def test_a_stray_quote_does_not_swallow_rows(tmp_path, separator):
+    rows = ["size note price", '1 "big 2', *["3 ok 4"] * 20, '5 7" 6', *["7 ok 8"] * 5]
+    (tmp_path / "a.csv").write_text("\n".join(rows).replace(" ", separator))
+    for reader in (read_table, lambda path: list(read_chunks(path))):
+        with pytest.raises(InputError, match="on line 2 is not closed until line 23"):
+            reader(tmp_path / "a.csv")

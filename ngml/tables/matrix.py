@@ -1,0 +1,40 @@
+"""A small table of nothing but numbers, such as the course's, as an array."""
+
+import csv
+import io
+
+import numpy as np
+
+from ngml.errors import InputError
+from ngml.tables.layout import Layout, sniff
+from ngml.tables.notation import DOUBTFUL, NUMBER, in_doubt
+from ngml.tables.text import Record, records
+
+
+def read_matrix(content: bytes, width: int) -> np.ndarray:
+    """Return the rows of `width` numbers, without titles, header, comments and empty rows."""
+    layout = sniff(io.BytesIO(content), numbers=width)
+    lines = io.StringIO(content.decode(layout.encoding), newline="")
+    try:
+        rows = [
+            _numbers(row, layout)
+            for row in records(lines, layout.separator)
+            if row.line > layout.skip and any(row.cells) and not row.is_comment
+        ]
+    except csv.Error as error:
+        raise InputError(f"a quote is never closed ({error})") from error
+    if not rows:
+        raise InputError(f"it has no rows of {width} numbers")
+    return np.array(rows)
+
+
+def _numbers(row: Record, layout: Layout) -> list[float]:
+    filled = [j for j, cell in enumerate(row.cells) if cell]
+    cells, width = row.cells[filled[0] : filled[-1] + 1], len(layout.names)
+    if len(cells) != width or not all(map(NUMBER.fullmatch, cells)):
+        found = layout.separator.join(row.cells)
+        raise InputError(f"line {row.line} should hold {width} numbers: {found!r:.60}")
+    for cell in cells:
+        if layout.decimal not in cell and DOUBTFUL.fullmatch(cell):
+            raise in_doubt(cell, f"line {row.line}")
+    return [float(cell.replace(",", ".").replace("−", "-")) for cell in cells]
