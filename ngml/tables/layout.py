@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 from ngml.errors import InputError
 from ngml.tables.header import find_header
 from ngml.tables.notation import NUMBER, decimal_mark, number_cells
-from ngml.tables.text import Record, encoding_of, records
+from ngml.tables.text import Record, encoding_of, records, without_comments
 
 SAMPLE_BYTES, SAMPLE_ROWS = 1 << 20, 500
 _SEPARATORS = (",", "\t", ";", "|", " ")
@@ -38,6 +38,7 @@ def sniff(file: BinaryIO, numbers: int | None = None) -> Layout:
     If each row is known to hold `numbers` numbers and nothing else, less has to be guessed.
     """
     encoding, text = _sample(file)
+    text = without_comments(text) if numbers else text
     splits = {separator: _first_records(text, separator) for separator in _SEPARATORS}
     separator = max(splits, key=lambda each: _fitness(splits[each], each, numbers))
     rows = splits[separator]
@@ -98,7 +99,7 @@ def _first_numbers(rows: list[Record], separator: str, width: int) -> int:
     for i, row in enumerate(rows):
         found = [bool(NUMBER.fullmatch(cell)) for cell in row.cells]
         sentence = separator == " " and len(found) > width and not found[0]
-        if any(found) and not sentence and not row.is_comment:
+        if any(found) and not sentence:
             return i
     return len(rows)
 

@@ -8,18 +8,18 @@ import numpy as np
 from ngml.errors import InputError
 from ngml.tables.layout import Layout, sniff
 from ngml.tables.notation import DOUBTFUL, NUMBER, in_doubt
-from ngml.tables.text import Record, records
+from ngml.tables.text import Record, records, without_comments
 
 
 def read_matrix(content: bytes, width: int) -> np.ndarray:
     """Return the rows of `width` numbers, without titles, header, comments and empty rows."""
     layout = sniff(io.BytesIO(content), numbers=width)
-    lines = io.StringIO(content.decode(layout.encoding), newline="")
+    lines = io.StringIO(without_comments(content.decode(layout.encoding)), newline="")
     try:
         rows = [
             _numbers(row, layout)
             for row in records(lines, layout.separator)
-            if row.line > layout.skip and any(row.cells) and not row.is_comment
+            if row.line > layout.skip and any(row.cells)
         ]
     except csv.Error as error:
         raise InputError(f"a quote is never closed ({error})") from error

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-_COMMENT = re.compile(r"\s*[#%]+(\s|$)")  # but not a spreadsheet's #DIV/0!
+_COMMENT = re.compile(r"(?<![^\r\n])[ \t]*[#%]+(?!\S)[^\r\n]*")  # a line, but not #DIV/0!
 
 
 class Record(NamedTuple):
@@ -35,6 +35,11 @@ def encoding_of(content: bytes) -> str | None:
 def decode(content: bytes) -> str:
     """Return any bytes as text."""
     return content.decode(encoding_of(content) or "latin-1")
+
+
+def without_comments(text: str) -> str:
+    """Empty each line that starts with "# " or "% ". Among words, such a line could be a row."""
+    return _COMMENT.sub("", text)
 
 
 def records(lines: Iterable[str], separator: str) -> Iterator[Record]:
