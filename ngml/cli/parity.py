@@ -90,7 +90,7 @@ def _course(out: Path, json: bool, seed: int) -> bool:
 def _script(
     script: Path, port: str, rtol: float | None, timeout: float, json: bool, seed: int
 ) -> bool:
-    from ngml.parity.script.verdicts import check_script
+    from ngml.parity.script.check import check_script
     from ngml.report import terminal
     from ngml.report.jsontext import to_json
     from ngml.system.progress import progress

@@ -10,7 +10,7 @@ from ngml.course.case import Args
 from ngml.course.parts import Part
 from ngml.grading.notation import shape_text, typed_call, typed_output
 from ngml.grading.outputs import Outputs, as_outputs, outputs_of, same, shaped_like
-from ngml.grading.solutions import Answer
+from ngml.grading.solutions.solution import Answer
 from ngml.grading.trials import trial_of
 from ngml.parity import compare
 

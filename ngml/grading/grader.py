@@ -12,8 +12,10 @@ from ngml.course.parts import PARTS, Part
 from ngml.errors import InputError
 from ngml.grading.judge import Judge
 from ngml.grading.results import Grades, Result
-from ngml.grading.search import judge_search
-from ngml.grading.solutions import Solution, from_function, open_solutions
+from ngml.grading.solutions.opening import open_solutions
+from ngml.grading.solutions.python_calling import from_function
+from ngml.grading.solutions.solution import Solution
+from ngml.grading.svm_search import judge_search
 from ngml.grading.vocabulary import shared_vocabulary, vocabulary_near
 from ngml.system.progress import track
 

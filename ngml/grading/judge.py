@@ -7,7 +7,7 @@ from ngml.course.parts import PARTS, Part
 from ngml.grading.explain import Attempt, known_mistakes
 from ngml.grading.notation import argument_names
 from ngml.grading.results import Result
-from ngml.grading.solutions import Answer, Solution
+from ngml.grading.solutions.solution import Answer, Solution
 from ngml.grading.trials import core_inputs, corner_inputs, trial_of
 
 NOT_WRITTEN = "Not written yet, or it calls a function that is not."

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ngml.course.cases.common import data
+from ngml.system.scratch import Scratch
 
 _FILE = "vocab.txt"
 
@@ -22,9 +22,10 @@ def shared_vocabulary(own: Path | None = None) -> Iterator[None]:
         yield
         return
     before = os.environ.get("NGML_DATA", "")
-    with TemporaryDirectory(prefix="ngml-vocabulary-") as folder:
-        Path(folder, _FILE).write_bytes(own.read_bytes() if own else vocabulary.text.encode())
-        os.environ["NGML_DATA"] = folder
+    with Scratch() as scratch:
+        words = own.read_bytes() if own else vocabulary.text.encode()
+        (scratch.folder / _FILE).write_bytes(words)
+        os.environ["NGML_DATA"] = str(scratch.folder)
         try:
             yield
         finally:

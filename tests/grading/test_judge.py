@@ -16,8 +16,8 @@ from ngml.course.parts import PARTS
 from ngml.datasets import load
 from ngml.errors import InputError
 from ngml.grading.grader import grade_solution
-from ngml.grading.search import COURSE_LIMIT, COURSE_PAIRS
-from ngml.grading.solutions import from_function
+from ngml.grading.solutions.python_calling import from_function
+from ngml.grading.svm_search import COURSE_LIMIT, COURSE_PAIRS
 from tests.grading.styles import PYTHON
 from tests.shared import needs_course_data
 

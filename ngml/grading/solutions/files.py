@@ -1,6 +1,7 @@
-"""The files of a learner's tree."""
+"""The files of a learner's tree, and their text."""
 
 import os
+import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from ngml.errors import InputError
+from ngml.tables.text import decode
 
 MOST_FILES = 20_000
 _LARGEST = {".py": 2**21, ".m": 2**21, ".ipynb": 2**27}  # bytes; a notebook holds its pictures
@@ -61,6 +63,20 @@ def size_of(file: Path) -> float:
         if file.is_file():
             return file.stat().st_size
     return float("inf")
+
+
+def place(where: str, line: int | str | None) -> str:
+    """Return "ex1.py, line 3" or "ex1.ipynb, cell 2, line 3"."""
+    return Path(where).name + (f", line {line}" if line else "")
+
+
+def read_text(file: Path) -> str:
+    """Return a source file's text, with plain line ends."""
+    try:
+        text = decode(file.read_bytes())
+    except OSError as error:
+        raise InputError(f"cannot read {file}: {error.strerror}") from error
+    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
 
 
 def _is_source(file: Path) -> bool:

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ngml.errors import InputError
-from ngml.grading.solutions.belonging import exercise_of, exercises_of, graded_name
-from ngml.grading.solutions.statements import read_statements, read_text
+from ngml.grading.solutions.files import read_text
+from ngml.grading.solutions.python_statements import read_statements
+from ngml.grading.solutions.which_exercise import exercise_of, exercises_of, graded_name
 from ngml.parity.octave.syntax import definitions
 
 # Our starters, and the course's with only comments between their two rules.

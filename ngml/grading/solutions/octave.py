@@ -8,22 +8,23 @@ from typing import Any
 
 from ngml.course.reference import reference_path
 from ngml.errors import NgmlError
-from ngml.grading.solutions.belonging import SHIPPED, graded_name, named_exercises
+from ngml.grading.solutions.files import place
 from ngml.grading.solutions.finding import Found, is_backup
 from ngml.grading.solutions.solution import Answer, HangError, Limits, Solution, answer_of
-from ngml.grading.solutions.statements import place
+from ngml.grading.solutions.which_exercise import SHIPPED, graded_name, named_exercises
 from ngml.grading.solutions.workspace import Workspace
 from ngml.parity.errors import OctaveError, OctaveTimeoutError
 from ngml.parity.octave.calls import read_error
 from ngml.parity.octave.no_graphics import no_graphics
 from ngml.parity.octave.session import Folder, Octave
 from ngml.parity.octave.values import Cell
+from ngml.system.child import cap_memory
 
 _NEAR = re.compile(r" near line \d+, column \d+")
 _OUR_CODE = Path(__file__).resolve().parent / "octave_code"
 
 
-class Runner:
+class OctaveRunner:
     """One Octave for a whole tree. `folders` are those under `root` that hold .m files."""
 
     def __init__(
@@ -40,7 +41,7 @@ class Runner:
     def start(self) -> None:
         """Have an Octave running, with its memory limited."""
         if (pid := self._octave.pid) != self._capped:
-            self.limits.cap_memory(pid)
+            cap_memory(pid, self.limits.memory)
             self._capped = pid
 
     def view(self, exercise: int, folder: Path, env: dict[str, str]) -> Folder:
@@ -79,7 +80,7 @@ class OctaveSolution(Solution):
 
     language = "octave"
 
-    def __init__(self, found: Found, note: str, exercise: int, runner: Runner) -> None:
+    def __init__(self, found: Found, note: str, exercise: int, runner: OctaveRunner) -> None:
         super().__init__(found.file, runner.limits, note)
         self._found, self._exercise, self._runner = found, exercise, runner
 

@@ -1,109 +1,76 @@
 """A learner's Python functions, run in a child process that is replaced when it dies."""
 
-import contextlib
-import json
 import os
-import pickle
-import queue
 import re
-import subprocess
 import sys
-import threading
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from ngml.errors import NgmlError
+from ngml.grading.solutions.files import place
 from ngml.grading.solutions.finding import Found
+from ngml.grading.solutions.python_worker import Request, begin, serve
 from ngml.grading.solutions.solution import Answer, HangError, Limits, Solution
-from ngml.grading.solutions.statements import place
-from ngml.grading.solutions.worker import Request
 from ngml.grading.solutions.workspace import Workspace
 from ngml.parity.testing.json_format import decode
-from ngml.system.child import kill_tree, python_environment
+from ngml.system.child import Child, ChildStoppedError, ChildTimeoutError
 
-_STARTING = 60.0  # seconds for Python and NumPy to start
 _LOADING = 15.0  # seconds, at least, for a function's imports
-_GRACE = 2.0  # seconds for the worker to report its own time-out
+_GRACE = 2.0  # seconds for the worker to note where it ran out of time
+# One thread: the inputs are small, and each further one reserves memory.
+_SETTINGS = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONBREAKPOINT": "0"}
 _FRAME = re.compile(r'File "(.*)", line (\d+)')
 
 
-class Child:
-    """The worker, which starts at the first request."""
+class PythonRunner:
+    """One Python for a whole tree, which starts at the first request."""
 
     def __init__(self, workspace: Workspace, limits: Limits) -> None:
         self.workspace, self.limits = workspace, limits
-        self._hang = workspace.root / "hang"
-        self._process: subprocess.Popen[bytes] | None = None
+        self._stack = workspace.root / "stack"
+        self._child: Child | None = None
         self._loaded: dict[tuple[Path, int], Answer] = {}
 
     def close(self) -> None:
-        """End the worker, and whatever it started."""
-        process, self._process = self._process, None
-        if process:
-            kill_tree(process.pid)
-            process.wait()
-            with contextlib.suppress(OSError):
-                self._requests.close()
-        # A function that could not be loaded is not tried again.
-        self._loaded = {key: answer for key, answer in self._loaded.items() if answer != Answer()}
+        if self._child:
+            self._child.close()
 
     def ask(self, request: Request) -> Answer:
-        """Load the function if need be, and call it."""
+        """Load the function if need be, and call it. One that failed to load is not tried again."""
         key = request.file, request.index
+        if self._loaded.get(key, Answer()) != Answer():
+            return self._loaded[key]
+        child = self._child if self._child and self._child.alive else self._start()
         if key not in self._loaded:
             limits = replace(self.limits, seconds=max(self.limits.seconds, _LOADING))
             try:
-                loaded = self._exchange(replace(request, args=None, limits=limits))
+                loaded = self._exchange(child, replace(request, args=None, limits=limits))
             except HangError as where:
                 loaded = Answer(error=f"it did not load in {limits.seconds:g} s ({where})")
             self._loaded[key] = loaded
-        return self._exchange(request) if self._loaded[key] == Answer() else self._loaded[key]
-
-    def _start(self) -> None:
-        program = "from ngml.grading.solutions.worker import main; main()"
-        # One thread: the inputs are small, and each further one reserves memory.
-        settings = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONBREAKPOINT": "0"}
-        self._process = process = subprocess.Popen(
-            [sys.executable, "-P", "-c", program, self._hang],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            cwd=self.workspace.root,
-            env=python_environment() | settings,
-            start_new_session=True,
+        return (
+            self._exchange(child, request) if self._loaded[key] == Answer() else self._loaded[key]
         )
-        assert process.stdin
-        self._requests = process.stdin
-        self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        threading.Thread(target=_relay, args=(process.stdout, self._replies), daemon=True).start()
-        if not self._reply(_STARTING):
-            raise NgmlError(f"{sys.executable} could not start a process to run the solutions")
-        self.limits.cap_memory(process.pid)
 
-    def _reply(self, seconds: float) -> bytes | None:
-        """The worker's next line: empty if it has ended, None if it is silent."""
+    def _start(self) -> Child:
+        self._loaded = {key: answer for key, answer in self._loaded.items() if answer != Answer()}
+        self._child = Child(env=_SETTINGS, memory=self.limits.memory)
         try:
-            return self._replies.get(timeout=seconds)
-        except queue.Empty:
-            return None
+            self._child.call(begin, self._stack, seconds=_LOADING)
+        except ChildStoppedError as error:  # no fault of the learner's
+            raise NgmlError(f"{sys.executable} could not start to run the solutions") from error
+        return self._child
 
-    def _exchange(self, request: Request) -> Answer:
-        if not self._process:
-            self._start()
-        with contextlib.suppress(OSError):  # it has died, as its reply will show
-            pickle.dump(request, self._requests)
-            self._requests.flush()
-        line = self._reply(request.limits.seconds + _GRACE)
-        with contextlib.suppress(ValueError):
-            reply = json.loads(line or "")
-            outputs = tuple(map(decode, reply["outputs"]))
-            return Answer(outputs, reply["error"], reply["todo"], tuple(reply["changed"]))
-        self.close()
-        stack = self._hang.read_text(errors="replace")
-        if stack or line is None:
-            raise HangError(_stopped_at(stack, request.file))
-        return Answer(error=f"it crashed Python, or made it exit ({request.file.name})")
+    def _exchange(self, child: Child, request: Request) -> Answer:
+        try:
+            fields = child.call(serve, request, seconds=request.limits.seconds + _GRACE)
+        except ChildStoppedError as error:
+            stack = self._stack.read_text(errors="replace")
+            if stack or isinstance(error, ChildTimeoutError):
+                raise HangError(_stopped_at(stack, request.file)) from None
+            return Answer(error=f"it crashed Python, or made it exit ({request.file.name})")
+        return Answer(**fields | {"outputs": decode(fields["outputs"])})
 
 
 class PythonSolution(Solution):
@@ -111,28 +78,15 @@ class PythonSolution(Solution):
 
     language = "python"
 
-    def __init__(self, found: Found, note: str, child: Child) -> None:
-        super().__init__(found.file, child.limits, note)
-        self._found, self._child = found, child
+    def __init__(self, found: Found, note: str, runner: PythonRunner) -> None:
+        super().__init__(found.file, runner.limits, note)
+        self._found, self._runner = found, runner
 
     def _call(self, args: tuple[Any, ...], outputs: int, seconds: float) -> Answer:
-        folder, env = self._child.workspace.prepare(self._found)
-        limits = replace(self.limits, seconds=seconds)
-        copy = folder / self.file.name
-        try:
-            return self._child.ask(
-                Request(self.file, self._found.index, copy, env, limits, args, outputs)
-            )
-        except (KeyboardInterrupt, NgmlError):
-            self._child.close()  # or its late reply would answer the next request
-            raise
-
-
-def _relay(stream: IO[bytes], lines: "queue.SimpleQueue[bytes]") -> None:
-    with stream:
-        for line in stream:
-            lines.put(line)
-    lines.put(b"")
+        folder, env = self._runner.workspace.prepare(self._found)
+        copy, limits = folder / self.file.name, replace(self.limits, seconds=seconds)
+        request = Request(self.file, self._found.index, copy, env, limits, args, outputs)
+        return self._runner.ask(request)
 
 
 def _stopped_at(stack: str, file: Path) -> str:

@@ -1,9 +1,7 @@
 """A learner's function as the grader sees it: its limits, and its answers."""
 
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -28,16 +26,6 @@ class Limits:
         for name, value in vars(self).items():
             if not 0 < value < np.inf:
                 raise InputError(f"the limit on {name} must be a positive number; got {value}")
-
-    def cap_memory(self, pid: int) -> None:
-        """Let a process grow by `memory` and no more. Only Linux can enforce that."""
-        if sys.platform == "linux":
-            import resource
-
-            with suppress(OSError, ValueError):  # it has ended, or has a lower limit already
-                pages = int(Path(f"/proc/{pid}/statm").read_text().split()[5])
-                most = pages * resource.getpagesize() + self.memory
-                resource.prlimit(pid, resource.RLIMIT_DATA, (most, most))
 
 
 @dataclass(frozen=True)

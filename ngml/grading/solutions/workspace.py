@@ -7,10 +7,9 @@ from itertools import islice
 from pathlib import Path
 
 from ngml.datasets import load
-from ngml.grading.solutions.belonging import graded_name
-from ngml.grading.solutions.files import MOST_FILES, size_of, walk
+from ngml.grading.solutions.files import MOST_FILES, read_text, size_of, walk
 from ngml.grading.solutions.finding import Found
-from ngml.grading.solutions.statements import read_text
+from ngml.grading.solutions.which_exercise import graded_name
 
 _DEPTH = 2  # a folder's own files, and those of Data/ or private/
 _MOST_COPIES = 1000

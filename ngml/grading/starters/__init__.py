@@ -6,6 +6,7 @@ from pathlib import Path
 from ngml.errors import InputError
 from ngml.grading.starters.octave import octave_files
 from ngml.grading.starters.python import python_files
+from ngml.system.files import write_file
 
 
 def write_starters(folder: Path, octave: bool = False) -> tuple[list[Path], list[Path]]:
@@ -17,10 +18,8 @@ def write_starters(folder: Path, octave: bool = False) -> tuple[list[Path], list
             raise InputError(f"{parent} is a file, not a folder. Move it, or name another folder.")
     written, kept = [], []
     for file, text in files.items():
-        file.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with file.open("x", encoding="utf-8") as stream:
-                stream.write(text)
+            write_file(file, text, replace=False)
             written.append(file)
         except FileExistsError:
             kept.append(file)

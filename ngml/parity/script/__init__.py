@@ -1,12 +1,12 @@
 """Parity with no tests written: run a script, keep some of its calls, and replay them on a port.
 
-mirror      a private copy of the script's folder
-syntax      the functions in an Octave file
-probes      code put into those functions, to record their calls
-recording   running the script, and reading what was recorded
-port        the Python side, in a process of its own; `worker` is that process
-replay      one function's calls, made on its port
-forms       the ways in which a port may want its arguments
-verdicts    `check_script`, which joins them all
-results     the verdicts as a table and as JSON
+check         `check_script`, which joins the rest: start here
+mirror        a private copy of the script's folder
+probes        code put into its functions, to record their calls
+octave_code   the Octave functions that the probes call
+capture       running the script, and reading what was recorded
+port          the Python side, in a child process
+replay        one function's calls, made on its port
+forms         the ways in which a port may want its arguments
+results       the verdicts as a table and as JSON
 """

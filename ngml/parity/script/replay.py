@@ -13,8 +13,8 @@ import numpy as np
 
 from ngml.parity.comparing.rules import Comparison, Rule
 from ngml.parity.octave.values import Handle, Opaque
+from ngml.parity.script.capture import load
 from ngml.parity.script.forms import Form, describe, forms, in_form, leaves
-from ngml.parity.script.recording import load
 from ngml.parity.script.results import Finding, Status
 from ngml.parity.testing.attempts import assess, attempt
 

@@ -1,17 +1,17 @@
 """From a script and a port to a verdict on each function."""
 
 import re
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 from ngml.errors import InputError
 from ngml.parity.comparing.rules import Rule
+from ngml.parity.script.capture import Function, record
 from ngml.parity.script.mirror import Mirror
 from ngml.parity.script.port import Port
-from ngml.parity.script.recording import Function, record
 from ngml.parity.script.replay import Task
 from ngml.parity.script.results import Finding, Results, Row, Status
+from ngml.system.scratch import Scratch
 
 # What a result can depend on besides the arguments, as patterns of tokens joined by spaces.
 # INPUT and OUTPUT stand for the function's own.
@@ -32,8 +32,8 @@ def check_script(
         raise InputError(f"--script: there is no .m file {script}")
     Rule(rtol or 0.0)  # refuses a bad tolerance before the script runs
     script, python = script.resolve(), Port(port)
-    with tempfile.TemporaryDirectory(prefix="ngml-script-", ignore_cleanup_errors=True) as name:
-        scratch = Path(name).resolve()
+    with Scratch() as temporary:
+        scratch = temporary.folder
         mirror = Mirror(scratch / "mirror")
         recording = record(script, mirror, scratch, seed, timeout)
         functions = [f for f in recording.functions if _is_listed(f, script)]

@@ -8,14 +8,15 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 import numpy as np
 
 from ngml.errors import InputError
-from ngml.grading.solutions.loading import UNSET
+from ngml.grading.solutions.files import place
+from ngml.grading.solutions.python_loading import UNSET
 from ngml.grading.solutions.solution import Answer, Limits, Solution, answer_of
-from ngml.grading.solutions.statements import place
 from ngml.parity.testing.attempts import attempt
 
 _LONGEST = 400  # characters of an exception's message
@@ -54,13 +55,18 @@ def call(
     return answer_of(values[:outputs], tried.changed)
 
 
-def failure(error: BaseException, file: str) -> Answer:
-    """Describe an exception, at the last line of the learner's that it passed."""
-    frames = [
+def own_frames(error: BaseException, file: str) -> list[tuple[FrameType, int]]:
+    """Return the frames and lines that an exception passed in `file`, or in any module loaded."""
+    return [
         (frame, line)
         for frame, line in traceback.walk_tb(error.__traceback__)
         if UNSET in frame.f_globals or frame.f_code.co_filename == file
     ]
+
+
+def failure(error: BaseException, file: str) -> Answer:
+    """Describe an exception, at the last line of the learner's that it passed."""
+    frames = own_frames(error, file)
     where = place(frames[-1][0].f_code.co_filename, frames[-1][1]) if frames else place(file, None)
     unset = frames[-1][0].f_globals.get(UNSET, {}) if frames else {}
     match error:

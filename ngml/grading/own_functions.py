@@ -30,9 +30,6 @@ def namespace(exercise: int, theirs: Mapping[str, Function], authors: Authors) -
 
 def _either(task: Task, theirs: Function | None, ours: Function, authors: Authors) -> Function:
     name, ranks = task.function, {output: task.sizes(output) for output in task.outputs}
-    code = getattr(theirs, "__code__", None)
-    if code and not str(theirs.__module__).startswith("ngml."):
-        authors.files.add(code.co_filename)
 
     def call(*args: Any, **options: Any) -> Any:
         if theirs and theirs is not ours and name not in authors.ours:

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from ngml.datasets import load
-from ngml.grading.solutions import Answer, Limits, open_solutions
+from ngml.grading.solutions.opening import open_solutions
+from ngml.grading.solutions.solution import Answer, Limits
 from ngml.parity import OctaveNotFoundError
-from tests.grading.test_solutions_finding import python, write
+from tests.grading.solutions.test_finding import python, write
 from tests.shared import needs_octave
 
 EX1 = "my work: é/machine-learning-ex1/ex1"

@@ -10,7 +10,7 @@ from ngml.course.parts import Part
 from ngml.grading.judge import NOT_WRITTEN
 from ngml.grading.outputs import as_outputs, outputs_of
 from ngml.grading.results import Result
-from ngml.grading.solutions import Solution
+from ngml.grading.solutions.solution import Solution
 
 COURSE_LIMIT = 0.04  # the best pair errs on 3.5%; simplified SMO may pick one with up to 4%
 COURSE_PAIRS = ((0.3, 0.1), (1, 0.1), (1, 0.3), (3, 0.1), (30, 0.3))

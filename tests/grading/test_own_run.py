@@ -31,7 +31,8 @@ def run(folder, code, *arguments):
 def test_only_the_learners_work_counts_and_an_error_costs_one_script(tmp_path, capfd):
     needs_course_data("ex1data1")
     broken, script = run(tmp_path, COST, "ex1_multi", "ex1")
-    assert broken["error"].startswith("ex1.py, line 9, in featureNormalize: AttributeError")
+    assert broken["error"].startswith("in featureNormalize: AttributeError")
+    assert broken["error"].endswith("(ex1.py, line 9)")
     assert (script["yours"], script["ngml"]) == (["computeCost"], ["gradientDescent"])
     assert [figure["ok"] for figure in script["figures"]] == [True, True, None, None, None]
     out, err = capfd.readouterr()

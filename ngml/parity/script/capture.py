@@ -13,7 +13,7 @@ from ngml.parity.octave.syntax import Definition, definitions, is_function_file
 from ngml.parity.script.mirror import Mirror
 from ngml.parity.script.probes import with_probes
 
-_OCTAVE_SIDE = Path(__file__).resolve().parent / "octave"
+_OCTAVE_SIDE = Path(__file__).resolve().parent / "octave_code"
 
 
 @dataclass(eq=False)

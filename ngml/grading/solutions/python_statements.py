@@ -16,7 +16,7 @@ from pathlib import Path
 from types import CodeType
 
 from ngml.errors import InputError
-from ngml.tables.text import decode
+from ngml.grading.solutions.files import read_text
 
 _MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?(?:%%?[A-Za-z]|!(?!=)).*", re.MULTILINE)
 _STARTS_BLOCK = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
@@ -52,20 +52,6 @@ class Statement:
             return {self.defines}
         filled = {_filled(node) for node in ast.walk(self.node)} - {""}
         return filled | set(_names(self.code, {"STORE_NAME"}, nested=False))
-
-
-def place(where: str, line: int | str | None) -> str:
-    """Return "ex1.py, line 3" or "ex1.ipynb, cell 2, line 3"."""
-    return Path(where).name + (f", line {line}" if line else "")
-
-
-def read_text(file: Path) -> str:
-    """Return a source file's text, with plain line ends."""
-    try:
-        text = decode(file.read_bytes())
-    except OSError as error:
-        raise InputError(f"cannot read {file}: {error.strerror}") from error
-    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
 
 
 def read_statements(file: Path) -> list[Statement]:

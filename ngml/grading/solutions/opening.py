@@ -2,21 +2,21 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NoReturn
 
 from ngml.errors import InputError, NgmlError
-from ngml.grading.solutions.calling import failure
 from ngml.grading.solutions.files import source_files
 from ngml.grading.solutions.finding import Copies, Found, find_functions
-from ngml.grading.solutions.loading import load_function
-from ngml.grading.solutions.octave import OctaveSolution, Runner
-from ngml.grading.solutions.python import Child, PythonSolution
+from ngml.grading.solutions.octave import OctaveRunner, OctaveSolution
+from ngml.grading.solutions.python import PythonRunner, PythonSolution
+from ngml.grading.solutions.python_calling import failure
+from ngml.grading.solutions.python_loading import load_function
 from ngml.grading.solutions.solution import Limits, Solution
 from ngml.grading.solutions.workspace import Workspace
 from ngml.parity.octave.executable import require_octave
+from ngml.system.scratch import Scratch
 
 
 class Solutions:
@@ -45,17 +45,17 @@ def open_solutions(path: str | os.PathLike[str], limits: Limits = Limits()) -> I
                 raise
             for each in copies.values():
                 each.sort(key=lambda found: found.untouched or found.language == "octave")
-    with ExitStack() as stack:
-        scratch = TemporaryDirectory(prefix="ngml-grade-", ignore_cleanup_errors=True)
-        workspace = Workspace(Path(stack.enter_context(scratch)).resolve())
-        child = Child(workspace, limits)
-        runner = Runner(workspace, limits, root, {f.parent for f in files if f.suffix == ".m"})
-        stack.callback(child.close)
-        stack.callback(runner.close)
+    with Scratch() as scratch, ExitStack() as stack:
+        workspace, folders = (
+            Workspace(scratch.folder),
+            {f.parent for f in files if f.suffix == ".m"},
+        )
+        python = stack.enter_context(closing(PythonRunner(workspace, limits)))
+        octave = stack.enter_context(closing(OctaveRunner(workspace, limits, root, folders)))
         solutions: dict[tuple[int, str], Solution] = {
-            (exercise, name): PythonSolution(each[0], _note(each, root), child)
+            (exercise, name): PythonSolution(each[0], _note(each, root), python)
             if each[0].language == "python"
-            else OctaveSolution(each[0], _note(each, root), exercise, runner)
+            else OctaveSolution(each[0], _note(each, root), exercise, octave)
             for (exercise, name), each in copies.items()
         }
         yield Solutions(solutions, warnings)

@@ -14,7 +14,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ngml.grading.solutions.statements import Statement, place, read_statements
+from ngml.grading.solutions.files import place
+from ngml.grading.solutions.python_statements import Statement, read_statements
 
 UNSET = "__unset__"
 """A global of each such module: for each name left unset, an exception or the script's place."""

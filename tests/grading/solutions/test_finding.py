@@ -5,8 +5,9 @@ import json
 import pytest
 
 from ngml.errors import InputError
-from ngml.grading.solutions import files, open_solutions
-from ngml.grading.solutions.belonging import GRADED, named_exercises
+from ngml.grading.solutions import files
+from ngml.grading.solutions.opening import open_solutions
+from ngml.grading.solutions.which_exercise import GRADED, named_exercises
 from ngml.installation import bundled
 from tests.shared import needs_octave
 

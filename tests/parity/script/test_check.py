@@ -36,7 +36,7 @@ def check(folder, files, *options):
 
 
 def test_the_manuals_example(tmp_path):
-    page = (Path(__file__).parents[2] / "docs/parity-script.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/parity-script.md").read_text(encoding="utf-8")
     lay_out(tmp_path, dict(re.findall(r"```\w+\n[%#] (\S+)\n(.*?)```", page, re.DOTALL)))
     result = run(tmp_path)
     assert result.exit_code == 1

@@ -13,8 +13,10 @@ from hypothesis import strategies as st
 
 from ngml.datasets import load
 from ngml.errors import InputError
-from ngml.grading.solutions import Answer, Limits, from_function, load_functions, open_solutions
-from tests.grading.test_solutions_finding import write
+from ngml.grading.solutions.opening import load_functions, open_solutions
+from ngml.grading.solutions.python_calling import from_function
+from ngml.grading.solutions.solution import Answer, Limits
+from tests.grading.solutions.test_finding import write
 
 SCRIPT = '''\ufeffimport numpy as np, not_installed
 import sys
@@ -172,7 +174,7 @@ def test_a_function_object_gets_copies_and_columns():
     assert [output.shape for output in got.outputs] == [(2, 2), (2, 1)]
     assert got.changed == (1,)
     assert not theta.any()
-    assert "test_solutions_python.py, line" in from_function(shift).run([(X, "")], 1)[0].error
+    assert "test_python.py, line" in from_function(shift).run([(X, "")], 1)[0].error
 
 
 def test_functions_load_in_this_process(tmp_path):
