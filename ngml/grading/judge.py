@@ -4,7 +4,7 @@ import numpy as np
 
 from ngml.course.case import Args
 from ngml.course.parts import PARTS, Part
-from ngml.grading.explain import Attempt, known_mistakes
+from ngml.grading.explain import GradedCall, known_mistakes
 from ngml.grading.notation import argument_names
 from ngml.grading.results import Result
 from ngml.grading.solutions.solution import Answer, Solution
@@ -31,20 +31,20 @@ class Judge:
             result, core = max((result, core), other, key=lambda each: _standing(each[0]))
         return self._with_notes(core) if result.status == "pass" else result
 
-    def _attempts(self, part: Part, inputs: list[Args], columns: bool) -> list[Attempt]:
+    def _attempts(self, part: Part, inputs: list[Args], columns: bool) -> list[GradedCall]:
         key = repr((inputs, columns))
         if key not in self._answers:
             self._answers[key] = self._solution.run(inputs, part.case.outputs, columns=columns)
         pairs = zip(inputs, self._answers[key], strict=True)
-        return [Attempt(part, *pair, self._solution.language, columns) for pair in pairs]
+        return [GradedCall(part, *pair, self._solution.language, columns) for pair in pairs]
 
     def _on_core(
         self, part: Part, inputs: list[Args], columns: bool
-    ) -> tuple[Result, list[Attempt]]:
+    ) -> tuple[Result, list[GradedCall]]:
         core = self._attempts(part, inputs, columns)
         return _verdict(part, core), core
 
-    def _with_notes(self, core: list[Attempt]) -> Result:
+    def _with_notes(self, core: list[GradedCall]) -> Result:
         """Pass a part, and remark on what is wrong where the course never looked."""
         part, notes, named = core[0].part, [], []
         if core[0].columns:
@@ -73,7 +73,7 @@ class Judge:
         return Result(part, "pass", notes=tuple(notes), mistakes=tuple(named))
 
 
-def _may_improve(result: Result, core: list[Attempt]) -> bool:
+def _may_improve(result: Result, core: list[GradedCall]) -> bool:
     return result.status != "pass" and not core[0].answer.todo
 
 
@@ -82,7 +82,7 @@ def _standing(result: Result) -> tuple[int, bool]:
     return ["error", "fail", "todo", "pass"].index(result.status), bool(result.mistakes)
 
 
-def _verdict(part: Part, core: list[Attempt]) -> Result:
+def _verdict(part: Part, core: list[GradedCall]) -> Result:
     trial = trial_of(part)
     if any(each.answer.todo for each in core):
         return Result(part, "todo", NOT_WRITTEN)
@@ -104,7 +104,7 @@ def _verdict(part: Part, core: list[Attempt]) -> Result:
     return Result(part, "fail", reason, first.example(wrong), mistakes=tuple(named))
 
 
-def _is_blank(attempt: Attempt, at: int) -> bool:
+def _is_blank(attempt: GradedCall, at: int) -> bool:
     """The course's starters return zeros, an empty matrix, or an argument as it came."""
     value, updates = attempt.actual[at], trial_of(attempt.part).updates
     if value is None:
@@ -113,7 +113,9 @@ def _is_blank(attempt: Attempt, at: int) -> bool:
     return as_it_came or not value.any()
 
 
-def _fault(attempts: list[Attempt], shown: Attempt, places: list[int]) -> tuple[str, list[str]]:
+def _fault(
+    attempts: list[GradedCall], shown: GradedCall, places: list[int]
+) -> tuple[str, list[str]]:
     """Say what is wrong with the outputs of one attempt, and list the mistakes that this names."""
     wrong, names = shown.wrong(places), trial_of(shown.part).names
     named = known_mistakes([each for each in attempts if not each.answer.error], wrong)
@@ -126,6 +128,6 @@ def _fault(attempts: list[Attempt], shown: Attempt, places: list[int]) -> tuple[
     return " ".join(sentences), messages
 
 
-def _changed(attempt: Attempt, at: int) -> str:
+def _changed(attempt: GradedCall, at: int) -> str:
     name = argument_names(attempt.part.case, attempt.language)[at]
     return f"{name} is changed in place, so the caller's {name} changes too. Work on {name}.copy()."

@@ -44,6 +44,13 @@ def _argument(value: Any, language: str, columns: bool) -> str:
     return f"np.array({text}, float)" if whole else f"np.array({text})"
 
 
+def typed_element(name: str, index: tuple[int, ...], language: str) -> str:
+    """Return `A[0, 2]` or `A(1, 3)`."""
+    if language == "python":
+        return f"{name}[{', '.join(map(str, index))}]"
+    return f"{name}({', '.join(str(place + 1) for place in index)})"
+
+
 def typed_output(array: Array, language: str) -> str:
     """Write an output with six digits; a long one by its places that are not 0, or cut short."""
     if array.size <= _MOST_SHOWN:

@@ -1,1 +1,8 @@
-"""One rule for "the same", and the causes of a difference."""
+"""One rule for "the same", and the causes of a difference.
+
+walk        `compare`, through tuples, cells and structs down to the numbers: start here
+rules       what counts as the same, and the verdict
+arrays      two arrays of numbers; `alignment` uses a rule's freedom of sign and order
+causes      the usual mistake that explains a difference; `evidence` tests each guess
+sentences   those causes in words
+"""

@@ -50,7 +50,7 @@ def _shapes_match(actual: tuple[int, ...], expected: tuple[int, ...]) -> bool:
 
 def _shape_mismatch(actual: Any, expected: Any) -> Comparison:
     due, got = (f"shape {side.shape}" if side.shape else "a scalar" for side in (expected, actual))
-    return mismatch(f"expected {due}; got {got}")
+    return mismatch(f"expected {due}; got {got}", "shape")
 
 
 def _are_integers(actual: np.ndarray, expected: np.ndarray) -> bool:
@@ -110,11 +110,13 @@ def _compare_values(
             f"(absolute error {absolute[place]:.3g}, relative error {relative[place]:.3g})"
         )
 
-    message = describe(int(np.where(wrong, relative, -1.0).argmax()))
+    worst = int(np.where(wrong, relative, -1.0).argmax())
+    message = describe(worst)
     if got.size > 1:
         message = f"{wrong.sum()} of {got.size} elements differ; the worst is {message}"
     if rule.history and actual.ndim:
         first = int(wrong.argmax())
         step = locate(first)[-1 if actual.shape[0] == 1 else 0]
         message = f"first diverges at step {step}: {describe(first)}; {message}"
-    return Comparison(False, error, f"{message}; allowed: rtol={rtol:g}, atol={rule.atol:g}")
+    message += f"; allowed: rtol={rtol:g}, atol={rule.atol:g}"
+    return Comparison(False, error, message, "values", index=tuple(map(int, locate(worst))))

@@ -10,32 +10,33 @@ from math import isqrt, log, pi
 import numpy as np
 
 from ngml.parity.comparing.evidence import ENOUGH, Evidence, blocks, floats, weight
-from ngml.parity.comparing.rules import Rule
+from ngml.parity.comparing.rules import Cause, Rule
 
 MOST_SEARCHED = 10**6  # elements, for the searches that copy the arrays
-_BY_ROWS = 'by rows, where Octave goes by columns (order="F")'
 _FACTORS = {
-    log(10): "log(10), as from log in place of log10",
-    log(2): "log(2), as from log in place of log2",
-    180 / pi: "180/π, as from degrees in place of radians",
     pi: "π",
     2 * pi: "2π",
     **{float(whole): str(whole) for whole in (*range(2, 11), 100, 255, 1000)},
 }
+_MIX_UPS = {  # the factor that comes of using the one in place of the other
+    log(10): ("log(10)", "log", "log10"),
+    log(2): ("log(2)", "log", "log2"),
+    180 / pi: ("180/π", "degrees", "radians"),
+}
 
 
-def find_cause(actual: np.ndarray, expected: np.ndarray, rule: Rule) -> str:
-    """Return a sentence on why two arrays that failed the rule differ, or ""."""
+def find_cause(actual: np.ndarray, expected: np.ndarray, rule: Rule) -> Cause | None:
+    """Return why two arrays that failed the rule differ, if a usual mistake explains it."""
     if not (actual.size and expected.size):
-        return ""
+        return None
     if actual.ndim < 2 and actual.size == expected.size == max(expected.shape, default=1):
         expected = expected.reshape(actual.shape)
     with np.errstate(all="ignore"):
         case = Evidence(actual, expected, rule)
-        return next(_causes(case), "")
+        return next(_causes(case), None)
 
 
-def _causes(case: Evidence) -> Iterator[str]:
+def _causes(case: Evidence) -> Iterator[Cause]:
     """Yield the causes that fit, the most telling first."""
     telling = max(weight(case.expected), weight(case.due)) >= ENOUGH
     if case.actual.shape != case.expected.shape:
@@ -53,26 +54,26 @@ def _causes(case: Evidence) -> Iterator[str]:
         yield from _first_only(case)
 
 
-def _layout(case: Evidence) -> Iterator[str]:
+def _layout(case: Evidence) -> Iterator[Cause]:
     got, due = case.actual, case.expected
     if got.ndim > 1 and got.shape == due.shape[::-1] and case.agree(got, due.T):
-        yield "The result is transposed."
+        yield Cause("transposed")
     if due.squeeze().ndim > 1 and got.squeeze().ndim == 1:
         if case.agree(got, due):
-            yield f"The matrix is unrolled {_BY_ROWS}."
+            yield Cause("unrolled")
         if case.agree(got, due.T):
-            yield "The matrix is left unrolled."
+            yield Cause("left unrolled")
     elif got.squeeze().ndim > 1:
         if case.agree(got, due.T) or case.agree(got.T, due):
-            yield f"The matrix is reshaped {_BY_ROWS}."
+            yield Cause("reshaped")
     elif got.size == due.size and case.places.size:
         got, due = got.reshape(-1), due.reshape(-1)
         small = [rows for rows in range(2, isqrt(due.size) + 1) if due.size % rows == 0]
         for rows in (*small, *(due.size // rows for rows in small)):
             if case.agree(got, due.reshape(-1, rows).T):
-                yield f"A {rows}×{due.size // rows} matrix is unrolled {_BY_ROWS}."
+                yield Cause("one unrolled", shape=f"{rows}×{due.size // rows}")
         if due.size <= MOST_SEARCHED and (shapes := _joined(case, floats(got), floats(due))):
-            yield f"Matrices in the vector ({', '.join(shapes)}) are unrolled {_BY_ROWS}."
+            yield Cause("several unrolled", shapes=", ".join(shapes))
 
 
 def _joined(case: Evidence, got: np.ndarray, due: np.ndarray) -> list[str]:
@@ -100,37 +101,37 @@ def _joined(case: Evidence, got: np.ndarray, due: np.ndarray) -> list[str]:
     return shapes
 
 
-def _size(case: Evidence) -> Iterator[str]:
+def _size(case: Evidence) -> Iterator[Cause]:
     got, due = case.actual.squeeze(), case.expected.squeeze()
     if due.ndim == 1 and got.shape == (due.size, due.size):
         lines = (got.diagonal(), got[0], got[:, 0])
         if any(case.agree(line, due) for line in lines):
-            yield f"Shapes ({due.size},) and ({due.size}, 1) were broadcast to {got.shape}."
+            yield Cause("broadcast", size=due.size)
     if got.ndim > 2 or got.ndim != due.ndim:
         return
     extra = np.subtract(got.shape, due.shape)
     if np.abs(extra).sum() == 1:
         axis = int(np.abs(extra).argmax())
-        longer, verdict = (got, "too many") if extra[axis] > 0 else (due, "too few")
+        longer, kind = (got, "one more") if extra[axis] > 0 else (due, "one fewer")
         for end, rest in (("end", slice(-1)), ("start", slice(1, None))):
             cut = longer[(slice(None),) * axis + (rest,)]
             if case.agree(cut, due) if longer is got else case.agree(got, cut):
-                yield f"There is one {_unit(got, axis)} {verdict}, at the {end}."
+                yield Cause(kind, unit=_unit(got, axis), end=end)
 
 
 def _unit(array: np.ndarray, axis: int) -> str:
     return ("row", "column")[axis] if array.ndim == 2 else "element"
 
 
-def _arithmetic(case: Evidence) -> Iterator[str]:
+def _arithmetic(case: Evidence) -> Iterator[Cause]:
     if case.explained(np.negative):
-        yield "The sign is flipped."
+        yield Cause("sign")
     if case.explained(np.conj):
-        yield "The result is the complex conjugate: Octave's ' conjugates, and .T does not."
+        yield Cause("conjugate")
     if case.explained(partial(np.add, 1)):
-        yield "Every value is 1 too low, as when indices count from 0."
+        yield Cause("one too low")
     if case.explained(partial(np.add, -1)):
-        yield "Every value is 1 too high."
+        yield Cause("one too high")
     yield from _flipped_columns(case)
     usable = np.isfinite(case.got) & np.isfinite(case.due)
     if not usable.any():
@@ -141,14 +142,14 @@ def _arithmetic(case: Evidence) -> Iterator[str]:
     # One value always has some factor and some offset: the others must bear them out.
     others = due[~case.close(due, due[largest]) & (np.abs(due) > 1e-6 * case.scale)]
     borne_out = weight(others) >= ENOUGH - 1
-    name = _factor_name(factor)
-    if (name or borne_out) and case.explained(lambda values: values / factor):
-        yield f"The result is Octave's times {name or f'a constant, {factor:.10g}'}."
+    known = _known_factor(factor)
+    if (known or borne_out) and case.explained(lambda values: values / factor):
+        yield known or Cause("any factor", factor=factor)
     if borne_out and case.explained(lambda values: values - offset):
-        yield f"The result is Octave's plus a constant, {offset:.10g}."
+        yield Cause("offset", offset=offset)
 
 
-def _flipped_columns(case: Evidence) -> Iterator[str]:
+def _flipped_columns(case: Evidence) -> Iterator[Cause]:
     got, due = case.actual, case.expected
     if got.ndim != 2 or len(got) < 2 or not case.close(-case.got, case.due).all():
         return
@@ -161,39 +162,41 @@ def _flipped_columns(case: Evidence) -> Iterator[str]:
             return
         flipped += (start + np.flatnonzero(apart)[: 9 - len(flipped)]).tolist()
     listed = ", ".join(map(str, flipped[:8])) + (", …" if flipped[8:] else "")
-    yield f"The sign is flipped in some columns ({listed}); Rule(up_to_sign=True) allows that."
+    yield Cause("column signs", columns=listed)
 
 
-def _factor_name(factor: complex) -> str:
+def _known_factor(factor: complex) -> Cause | None:
     if factor.imag or not 0 < factor.real < np.inf:
-        return ""
+        return None
     factor = factor.real
-    names = _FACTORS | {1 / value: f"1 / {_inverse(name)}" for value, name in _FACTORS.items()}
+    known: dict[float, Cause] = {}
+    for value, name in _FACTORS.items():
+        known[value] = Cause("factor", factor=name)
+        known[1 / value] = Cause("factor", factor=_inverse(name))
+    for value, (name, used, due) in _MIX_UPS.items():
+        known[value] = Cause("mix-up", factor=name, used=used, due=due)
+        known[1 / value] = Cause("mix-up", factor=_inverse(name), used=due, due=used)
     for power, form in ((1, "{}"), (2, "sqrt({})")):
         ratio = max(factor, 1 / factor) ** power
         # Past this m, the ratios lie so close together that one of them fits any factor.
         if 1 + 1 / 20_000 < ratio < 2.1:
             m = round(ratio / (ratio - 1))
             sign, fraction = (1, "m/(m−1)") if factor > 1 else (-1, "(m−1)/m")
-            name = f"{form.format(fraction)} with m = {m}: one side divides by m, the other by m−1"
-            names.setdefault((m / (m - 1)) ** (sign / power), name)
-    return next((name for value, name in names.items() if abs(factor / value - 1) < 1e-12), "")
+            divisor = Cause("divisor", factor=form.format(fraction), m=m)
+            known.setdefault((m / (m - 1)) ** (sign / power), divisor)
+    return next((cause for value, cause in known.items() if abs(factor / value - 1) < 1e-12), None)
 
 
 def _inverse(name: str) -> str:
-    """The name of a factor, and its usual reason, the other way round."""
-    value, _, reason = name.partition(", as from ")
-    value = f"({value})" if "π" in value else value
-    swapped = " in place of ".join(reason.split(" in place of ")[::-1])
-    return f"{value}, as from {swapped}" if reason else value
+    return f"1 / ({name})" if "π" in name else f"1 / {name}"
 
 
-def _number_type(case: Evidence) -> Iterator[str]:
+def _number_type(case: Evidence) -> Iterator[Cause]:
     got, due = case.got, case.due
     if not (np.isfinite(got).all() and np.isfinite(due).all()):
         return
     if _in_single_precision(case):
-        yield "The values agree to single precision only: one side works in float32."
+        yield Cause("single")
     if not (_real(got) and _real(due)):
         return
     whole = not (due % 1).any() and case.scale < 2**53
@@ -208,14 +211,14 @@ def _number_type(case: Evidence) -> Iterator[str]:
             if not (typed or bits > 8 or due.size > 1):
                 continue
             if case.explained(redo=wrap):
-                yield f"The values wrap round as {kind}{bits} does: convert to float first."
+                yield Cause("wrapped", type=limits.dtype)
             # Zeros alone are no sign of saturation.
             if (typed or due.any()) and case.explained(clip):
-                yield f"Octave's {kind}{bits} saturates at {low} and {high}; the port does not."
+                yield Cause("saturated", type=limits.dtype, low=low, high=high)
     if weight(got) >= ENOUGH or (case.actual.dtype.kind in "iu" and due.size > 1):
-        for change, verb in ((np.trunc, "truncated"), (np.floor, "rounded down")):
+        for change, kind in ((np.trunc, "truncated"), (np.floor, "floored")):
             if case.explained(redo=change):
-                yield f"The values are {verb} to integers, as in an integer array or by //."
+                yield Cause(kind)
 
 
 def _real(values: np.ndarray) -> bool:
@@ -240,15 +243,15 @@ def _in_single_precision(case: Evidence) -> bool:
     return False
 
 
-def _order(case: Evidence) -> Iterator[str]:
+def _order(case: Evidence) -> Iterator[Cause]:
     got, due = case.actual.squeeze(), case.expected.squeeze()
     for axis in range(got.ndim if got.ndim <= 2 else 0):
         unit, left, right = _unit(got, axis), got.swapaxes(0, axis), due.swapaxes(0, axis)
         if case.agree(left[::-1], right):
-            yield f"The {unit}s are in reverse order."
+            yield Cause("reversed", unit=unit)
         for way, a, b in (("late", left[1:], right[:-1]), ("early", left[:-1], right[1:])):
             if weight(b) >= ENOUGH and case.agree(a, b):
-                yield f"The {unit}s are shifted: each comes one place too {way}."
+                yield Cause(way, unit=unit)
     # Sorting copies both arrays, so it waits until the cheap tests have passed.
     ends = [floats(np.array([side.min(), side.max()])) for side in (got, due)]
     if (
@@ -257,12 +260,12 @@ def _order(case: Evidence) -> Iterator[str]:
         and np.isclose(got.mean(), due.mean(), atol=1e-6 * case.scale, equal_nan=True)
         and case.agree(np.sort(got, axis=None), np.sort(due, axis=None))
     ):
-        yield "The values are the same, in another order."
+        yield Cause("shuffled")
 
 
-def _first_only(case: Evidence) -> Iterator[str]:
+def _first_only(case: Evidence) -> Iterator[Cause]:
     got, due = case.actual.squeeze(), case.expected.squeeze()
     for axis in range(got.ndim if got.ndim <= 2 else 0):
         left, right = got.swapaxes(0, axis)[1:], due.swapaxes(0, axis)[1:]
         if weight(right) >= ENOUGH and case.agree(left, right):
-            yield f"Only the first {_unit(got, axis)} differs. If a bias, is it regularised?"
+            yield Cause("first only", unit=_unit(got, axis))

@@ -1,6 +1,7 @@
 """What counts as the same answer, and the verdict."""
 
 from dataclasses import dataclass
+from typing import Any, Literal
 
 from ngml.errors import InputError
 
@@ -35,24 +36,40 @@ class Rule:
             raise InputError(f"rtol, atol: expected 0 or more; got {self.rtol}, {self.atol}")
 
 
+@dataclass(init=False)
+class Cause:
+    """A usual mistake that accounts for a whole difference. `sentences.py` lists the kinds."""
+
+    kind: str
+    facts: dict[str, Any]
+
+    def __init__(self, kind: str, **facts: Any) -> None:
+        self.kind, self.facts = kind, facts
+
+
 @dataclass(frozen=True)
 class Comparison:
-    """A verdict, true if the values match. `message` says how they differ.
+    """A verdict, true if the values match. `message` says how they differ, to a porter.
 
-    `error` is the worst relative error: absolute where zero was expected, and inf if a shape, a
-    type, a text or the place of a NaN or Inf differs. `cause` is a sentence, also in the message,
-    if the difference is that of a usual mistake.
+    error: the worst relative error. It is absolute where zero was expected, and inf if a shape, a
+        type, a text or the place of a NaN or Inf differs.
+    what: what differs, if it is the shape or the values of numbers.
+    where: the keys and places that lead to the part that differs most.
+    index: that part's worst element, in Python's value.
     """
 
     ok: bool
     error: float = 0.0
     message: str = ""
-    cause: str = ""
+    what: Literal["", "shape", "values"] = ""
+    where: tuple[Any, ...] = ()
+    index: tuple[int, ...] = ()
+    cause: Cause | None = None
 
     def __bool__(self) -> bool:
         return self.ok
 
 
-def mismatch(message: str) -> Comparison:
+def mismatch(message: str, what: Literal["", "shape"] = "") -> Comparison:
     """Return the verdict on a difference that has no size."""
-    return Comparison(False, float("inf"), message)
+    return Comparison(False, float("inf"), message, what)

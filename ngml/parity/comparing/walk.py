@@ -1,6 +1,7 @@
 """Comparing a port's answer with Octave's, through whatever holds the numbers."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import permutations
 from math import prod
 from numbers import Number
@@ -10,14 +11,15 @@ import numpy as np
 
 from ngml.parity.comparing.arrays import compare_arrays, compare_sparse
 from ngml.parity.comparing.causes import MOST_SEARCHED, find_cause
-from ngml.parity.comparing.rules import Comparison, Rule, mismatch
+from ngml.parity.comparing.rules import Cause, Comparison, Rule, mismatch
+from ngml.parity.comparing.sentences import SENTENCES
 from ngml.parity.octave.values import Cell, Handle, Opaque, is_sparse
 
 _DEFAULT = Rule()
 
 
 class _Part(NamedTuple):
-    where: str
+    where: tuple[Any, ...]
     verdict: Comparison
     actual: Any = None
     expected: Any = None
@@ -30,45 +32,47 @@ def compare(actual: Any, expected: Any, rule: Rule = _DEFAULT) -> Comparison:
     and ±Inf must be at the same places. Tuples, lists and dicts are compared item by item, and a
     struct with the attributes of any object. Indices in the message are Python's, from 0.
     """
-    parts = list(_walk(actual, expected, rule, ""))
+    parts = list(_walk(actual, expected, rule, ()))
     failures = [part for part in parts if not part.verdict]
     error = max((part.verdict.error for part in parts), default=0.0)
     if not failures:
         return Comparison(True, error)
     worst = failures[0] if rule.history else max(failures, key=lambda part: part.verdict.error)
-    message = f"{worst.where}: {worst.verdict.message}" if worst.where else worst.verdict.message
+    path = "".join(f"[{key!r}]" for key in worst.where)
+    message = f"{path}: {worst.verdict.message}" if path else worst.verdict.message
     if len(failures) > 1:
         message += f" ({len(failures)} parts differ in all)"
-    cause = _swapped(actual, expected, failures, rule) or _cause(worst, rule)
-    return Comparison(False, error, f"{message}. {cause}" if cause else message, cause)
+    if cause := _swapped(actual, expected, failures, rule) or _cause(worst, rule):
+        message += f". {SENTENCES[cause.kind].format(**cause.facts)}"
+    return replace(worst.verdict, error=error, message=message, where=worst.where, cause=cause)
 
 
-def _cause(part: _Part, rule: Rule) -> str:
+def _cause(part: _Part, rule: Rule) -> Cause | None:
     sides = (part.actual, part.expected)
     if any(is_sparse(side) and prod(side.shape) > MOST_SEARCHED for side in sides):
-        return ""
+        return None
     got, due = map(_numbers, sides)
-    return "" if got is None or due is None else find_cause(got, due, rule)
+    return None if got is None or due is None else find_cause(got, due, rule)
 
 
-def _swapped(actual: Any, expected: Any, failures: list[_Part], rule: Rule) -> str:
-    """Say so if up to four wrong outputs are right in each other's places."""
+def _swapped(actual: Any, expected: Any, failures: list[_Part], rule: Rule) -> Cause | None:
+    """Find up to four wrong outputs that are right in each other's places."""
     if not (isinstance(actual, tuple) and isinstance(expected, tuple) and failures[0].where):
-        return ""
-    wrong = sorted({int(part.where[1:].partition("]")[0]) for part in failures})
+        return None
+    wrong = sorted({part.where[0] for part in failures})
     if len(wrong) > 4:
-        return ""
+        return None
     fits = {
         (i, j)
         for i, j in permutations(wrong, 2)
-        if all(part.verdict for part in _walk(actual[i], expected[j], rule, ""))
+        if all(part.verdict for part in _walk(actual[i], expected[j], rule, ()))
     }
     if any(fits.issuperset(zip(order, wrong, strict=True)) for order in permutations(wrong)):
-        return f"Outputs {', '.join(map(str, wrong[:-1]))} and {wrong[-1]} are swapped."
-    return ""
+        return Cause("swapped", others=", ".join(map(str, wrong[:-1])), last=wrong[-1])
+    return None
 
 
-def _walk(actual: Any, expected: Any, rule: Rule, where: str) -> Iterator[_Part]:
+def _walk(actual: Any, expected: Any, rule: Rule, where: tuple[Any, ...]) -> Iterator[_Part]:
     """Yield the verdict on each innermost part."""
     if isinstance(expected, Mapping) and (fields := _fields(actual, expected)) is not None:
         if missing := [key for key in expected if key not in fields]:
@@ -76,20 +80,20 @@ def _walk(actual: Any, expected: Any, rule: Rule, where: str) -> Iterator[_Part]
         if extra := [key for key in fields if key not in expected]:
             yield _Part(where, mismatch(f"unexpected fields: {extra}"))
         for key in filter(fields.__contains__, expected):
-            yield from _walk(fields[key], expected[key], rule, f"{where}[{key!r}]")
+            yield from _walk(fields[key], expected[key], rule, (*where, key))
     elif isinstance(expected, Handle) and isinstance(actual, Handle):
         yield from _walk(vars(actual), vars(expected), rule, where)
     elif _is_sequence(expected) and _is_sequence(actual) and not _is_vector(expected):
         due, got = getattr(expected, "shape", ()), getattr(actual, "shape", ())
         if len(got) > 1 and sum(size > 1 for size in due) > 1 and got != due:
-            yield _Part(where, mismatch(f"expected shape {due}; got shape {got}"))
+            yield _Part(where, mismatch(f"expected shape {due}; got shape {got}", "shape"))
             return
         actual, expected = _items(actual, rule), _items(expected, rule)
         if len(actual) != len(expected):
             yield _Part(where, mismatch(f"expected {len(expected)} items; got {len(actual)}"))
             return
         for index, pair in enumerate(zip(actual, expected, strict=True)):
-            yield from _walk(pair[0], pair[1], rule, f"{where}[{index}]")
+            yield from _walk(pair[0], pair[1], rule, (*where, index))
     else:
         yield _Part(where, _compare_leaves(actual, expected, rule), actual, expected)
 

@@ -8,6 +8,8 @@ from hypothesis.extra.numpy import array_shapes
 from numpy import array
 
 from ngml.parity import Rule, compare
+from ngml.parity.comparing.rules import Cause
+from ngml.parity.comparing.sentences import SENTENCES
 
 SEEDS = st.integers(0, 10**6)
 MISTAKES = {
@@ -34,6 +36,10 @@ MISTAKES = {
     "wrap round as uint8": lambda a: (-a.argsort().astype(np.uint8), -1.0 * a.argsort()),
     "wrap round as int16": lambda a: (np.int16(np.int64(a * 1e6)), np.trunc(a * 1e6)),
     "uint8 saturates": lambda a: (a.argsort() * 200, np.minimum(a.argsort() * 200, 255.0)),
+    "one place too early": lambda a: (np.roll(a, -1, axis=0), a),
+    "left unrolled": lambda a: (a.ravel("F"), a),
+    "1 too high": lambda a: (a + 1, a),
+    "rounded down": lambda a: (np.floor(-abs(a) * 9).astype(int), -abs(a) * 9),
     "truncated": lambda a: ((a * 9).astype(int), a * 9),
     "single precision": lambda a: (a.astype(np.float32), a),
     "rows are in reverse": lambda a: (a[::-1], a),
@@ -52,8 +58,9 @@ def test_a_planted_mistake_is_named(cause, rows, columns, seed):
     result = compare(*MISTAKES[cause](np.random.default_rng(seed).normal(size=(rows, columns))))
     if cause == "reshaped by rows" and rows == columns:
         cause = "transposed"
-    assert cause in result.cause
-    assert result.message.endswith(result.cause)
+    sentence = SENTENCES[result.cause.kind].format(**result.cause.facts)
+    assert cause in sentence
+    assert result.message.endswith(sentence)
 
 
 @given(array_shapes(min_dims=0, max_side=5), st.sampled_from([0, 1e-10, 0.05]), SEEDS)
@@ -86,12 +93,21 @@ def test_a_cause_must_account_for_every_element():
 
 
 def test_one_value_can_show_a_known_factor():
-    assert "sqrt((m−1)/m) with m = 3" in compare(np.std([1, 2, 3]), 1.0).cause
+    assert "sqrt((m−1)/m) with m = 3" in compare(np.std([1, 2, 3]), 1.0).message
 
 
 def test_the_shapes_of_unrolled_matrices_are_found():
     a, b = np.arange(6).reshape(2, 3), np.arange(10, 22).reshape(4, 3)
-    assert "A 2×3 matrix" in compare(a.ravel(), a.ravel("F")).cause
+    assert "A 2×3 matrix" in compare(a.ravel(), a.ravel("F")).message
     joined = compare(np.r_[a.ravel(), b.ravel()], np.r_[a.ravel("F"), b.ravel("F")])
-    assert "(2×3, 4×3)" in joined.cause
-    assert "transposed" in compare(array([[1, 3], [2, 4]]), array([[1, 2], [3, 4]])).cause
+    assert "(2×3, 4×3)" in joined.message
+    assert "transposed" in compare(array([[1, 3], [2, 4]]), array([[1, 2], [3, 4]])).message
+
+
+def test_a_comparison_gives_its_facts_apart_from_its_words():
+    expected = array([[0.123, 4.567], [8.912, 3.456]])
+    halved = compare((1, {"w": expected / 2}), (1.0, {"w": expected}))
+    assert (halved.what, halved.where, halved.index) == ("values", (1, "w"), (1, 0))
+    assert halved.cause == Cause("factor", factor="1 / 2")
+    short = compare(expected[:, :1], expected)
+    assert (short.what, short.where, short.index) == ("shape", (), ())
