@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -28,8 +27,7 @@ def python(*arguments, **environment):
 @pytest.fixture(autouse=True)
 def elsewhere(tmp_path, monkeypatch):
     """Work in an empty folder, and undo what --data and --offline set."""
-    data = os.environ.get("NGML_DATA", "")
-    monkeypatch.setenv("NGML_DATA", data and str(Path(data).absolute()))
+    monkeypatch.setenv("NGML_DATA", os.environ.get("NGML_DATA", ""))
     monkeypatch.setenv("NGML_OFFLINE", "1")
     monkeypatch.chdir(tmp_path)
 

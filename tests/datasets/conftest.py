@@ -1,13 +1,12 @@
 """Every test here starts offline, with no data and a cache of its own."""
 
-import os
+import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
 
-from ngml.datasets import digits, download, locate
+from ngml.datasets import digits, download, load, locate, path
 from ngml.datasets.catalog import FILES
 
 
@@ -31,17 +30,22 @@ def folder(tmp_path, monkeypatch):
     return tmp_path / "data"
 
 
-_COURSE_FOLDERS = [os.environ.get("NGML_DATA"), Path(__file__).parents[3] / "shared" / "ex_data"]
+@pytest.fixture(scope="session")
+def course_files(tmp_path_factory):
+    """A flat copy of the course's own files, made before `cache` hides them."""
+    folder = tmp_path_factory.mktemp("course")
+    for name in FILES:
+        if load(name, practice=True).origin != "course":
+            pytest.skip(f"needs the course's own {name}; `ngml data` fetches it")
+        shutil.copyfile(path(name), folder / name)
+    return folder
 
 
 @pytest.fixture
-def course(monkeypatch):
+def course(course_files, monkeypatch):
     """The folder of the course's own files, which NGML_DATA names."""
-    for place in map(Path, filter(None, _COURSE_FOLDERS)):
-        if all((place / name).is_file() for name in FILES) and not any(place.glob("ngml-*")):
-            monkeypatch.setenv("NGML_DATA", str(place.absolute()))
-            return place.absolute()
-    pytest.skip("needs the course's files in one flat folder: set NGML_DATA")
+    monkeypatch.setenv("NGML_DATA", str(course_files))
+    return course_files
 
 
 class _Source(BaseHTTPRequestHandler):

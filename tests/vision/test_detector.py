@@ -4,13 +4,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageDraw
 from typer.testing import CliRunner
 
 from ngml.cli import app
+from ngml.datasets.pictures import read_picture
 from ngml.errors import InputError
 from ngml.vision.boxes import overlaps
 from ngml.vision.detector import Detector, average_precision
+from ngml.vision.labels import read_labels
+from tests.shared import shared_file
 
 
 def ngml(*arguments):
@@ -78,6 +81,47 @@ def test_a_bad_photo_stops_no_other_and_no_file_is_replaced(tmp_path):
     assert len(result.stderr.splitlines()) == 1
     assert foreign.read_text() == "mine"
     assert (tmp_path / "a-boxes-2.jpg").exists()
+
+
+def draw_person(pen, middle, top, height, coat):
+    """Draw legs, arms, a body, hair and a face, and return the box round them."""
+
+    def at(*points):
+        return [(middle + x * height, top + y * height) for x, y in points]
+
+    for side in (-1, 1):
+        pen.line(at((0.045 * side, 0.5), (0.08 * side, 1)), (30, 35, 60), height // 12)
+        pen.line(at((0.1 * side, 0.18), (0.15 * side, 0.5)), coat, height // 18)
+    pen.rounded_rectangle(at((-0.1, 0.15), (0.1, 0.54)), height // 25, coat)
+    pen.ellipse(at((-0.05, 0), (0.05, 0.13)), (50, 35, 25))
+    pen.ellipse(at((-0.04, 0.04), (0.04, 0.15)), (200, 150, 120))
+    return {"box": np.ravel(at((-0.17, 0), (0.17, 1)))}
+
+
+def street(seed):
+    """Two drawn people, and between them a ball and a bench."""
+    rng = np.random.default_rng(seed)
+    image = Image.fromarray(rng.integers(150, 180, (360, 520, 3), np.uint8))
+    pen, labels = ImageDraw.Draw(image), []
+    for middle in (130, 380):
+        height, top = rng.integers([180, 20], [290, 60]).tolist()
+        labels.append(draw_person(pen, middle, top, height, tuple(rng.integers(20, 120, 3))))
+    pen.ellipse((215, 60, 295, 140), (60, 40, 40))
+    pen.rectangle((195, 270, 315, 310), (30, 35, 60))
+    return np.array(image), labels
+
+
+def test_the_shipped_weights_find_drawn_people_and_nothing_else():
+    pictures, labels = zip(*map(street, range(6)), strict=True)
+    found = [Detector.load().find(picture) for picture in pictures]
+    assert average_precision(found, labels) > 0.9
+    assert max(map(len, found)) == 2
+
+
+def test_the_shipped_weights_on_held_out_photos():
+    labels = read_labels(shared_file("photos/pedestrians"), "test")
+    found = [Detector.load().find(read_picture(path), 0) for path in labels]
+    assert average_precision(found, list(labels.values())) > 0.83
 
 
 @given(st.integers(1, 120), st.integers(1, 120), st.integers(0, 255))

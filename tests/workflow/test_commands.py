@@ -153,6 +153,16 @@ def test_a_model_of_format_1_still_opens(kind):
         assert predicted.tolist() == expected
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_model_of_format_1_loses_nothing_when_it_is_saved_again(kind, tmp_path):
+    load(SAVED / kind).save(tmp_path)
+    old, new = (json.loads((f / "model.json").read_bytes()) for f in (SAVED / kind, tmp_path))
+    parameters = load(tmp_path).parameters
+    with np.load(SAVED / kind / old["arrays"]) as arrays:
+        np.testing.assert_equal(parameters, old["settings"] | dict(arrays))
+    assert old | {"arrays": ""} == new | {"arrays": ""}
+
+
 def test_a_recommender_lists_items_by_name():
     lists = load(SAVED / "recommend").recommendations
     assert {item for item, _ in lists.similar_to("film 1", 3)} < {f"film {i}" for i in range(8)}
