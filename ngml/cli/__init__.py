@@ -4,6 +4,8 @@ To add a command, put its name in `COMMANDS`: `ngml/cli/NAME.py` defines the fun
 That module imports its feature inside the function, so that `ngml --help` stays quick.
 """
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Callable
@@ -96,4 +98,6 @@ def main() -> None:
     """Run the command line. Exit status: 0 success, 1 a check failed, 2 bad input."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every encoding has θ and λ
+    # At exit, Python would search all of SciPy for garbage, which takes longer than most scripts.
+    atexit.register(gc.freeze)
     app(prog_name="ngml")

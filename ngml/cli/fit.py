@@ -80,7 +80,7 @@ def fit(
       ngml fit kmeans customers.xlsx --out groups
     """
     from ngml.report import terminal
-    from ngml.report.blocks import Notice, Text
+    from ngml.report.blocks import Text
     from ngml.report.jsontext import to_json
     from ngml.report.page import INDEX
     from ngml.system.progress import progress
@@ -108,8 +108,6 @@ def fit(
             model = fitting.fit(kind.lower(), file, target=target, seed=seed, **options)
     model.save(out, force)
     if json:
-        results = {name: getattr(model, name) for name in ("rows", "chosen", "test", "diagnosis")}
-        notes = [block.text for block in model.summary if isinstance(block, Text | Notice)]
-        typer.echo(to_json(results | {"notes": notes, "report": out / INDEX}))
+        typer.echo(to_json(model.as_json() | {"report": out / INDEX}))
     else:
         terminal.show(*model.summary, Text(f"The model is in {out}, and its page is {out / INDEX}"))

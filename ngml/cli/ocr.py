@@ -1,7 +1,7 @@
 """`ngml ocr`: the words in photographs."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -31,17 +31,12 @@ def ocr(
     Example:
       ngml ocr shop.jpg sign.png --draw marked
     """
-    import re
-
-    from ngml.datasets import readFile
     from ngml.vision.photos import report_photos
+    from ngml.vision.text.correction import read_words
     from ngml.vision.text.pipeline import THRESHOLD, WEIGHTS, load_pipeline
 
-    known = re.findall(r"[\w'&/-]+", readFile(words)) if words else None
-    pipeline = load_pipeline(known, weights or WEIGHTS)
-
-    def find(grey: Any) -> list[dict[str, Any]]:
-        found = pipeline.read(grey, THRESHOLD if threshold is None else threshold)
-        return [word._replace(score=round(word.score, 3))._asdict() for word in found]
-
-    raise typer.Exit(report_photos(images, find, "L", json, draw))
+    pipeline = load_pipeline(read_words(words) if words else None, weights or WEIGHTS)
+    least = THRESHOLD if threshold is None else threshold
+    raise typer.Exit(
+        report_photos(images, lambda grey: pipeline.find(grey, least), "L", json, draw)
+    )

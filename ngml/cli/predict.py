@@ -23,18 +23,11 @@ def predict(
       ngml predict model new-patients.csv > predictions.csv
     """
     from ngml.report.jsontext import to_json
-    from ngml.report.spreadsheet import csv_text
-    from ngml.workflow.model import load
+    from ngml.workflow.model import load, predictions_csv
 
     values, extra = load(folder).predict_with_details(file)
     extra = extra if details else {}
     if json:
         typer.echo(to_json({"predictions": values, **extra}))
-        return
-    main = (
-        {f"z{j}": z for j, z in enumerate(values.T, 1)}
-        if values.ndim > 1
-        else {"prediction": values}
-    )
-    columns = [column.tolist() for column in (main | extra).values()]
-    typer.echo(csv_text([main | extra, *zip(*columns, strict=True)], "\n"), nl=False)
+    else:
+        typer.echo(predictions_csv(values, extra), nl=False)

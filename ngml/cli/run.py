@@ -57,15 +57,11 @@ def run(
       ngml run ex4 --seed 7 --no-plots --json
       ngml run large_scale --workers 2
     """
-    from threadpoolctl import threadpool_limits
-
     from ngml import datasets
     from ngml.exercises import EXTRAS, results, run_script, select
-    from ngml.report import drawing, terminal
-    from ngml.report.blocks import Text
+    from ngml.report import drawing
     from ngml.report.folder import OutputFolder
-    from ngml.report.jsontext import to_json
-    from ngml.report.page import INDEX, page_files
+    from ngml.report.page import INDEX
     from ngml.system.progress import track
 
     names = select(scripts)
@@ -92,22 +88,10 @@ def run(
         ]
     else:
         options: dict[str, Any] = {"large_scale": {"workers": workers, "address": cluster}}
-        # These products are small: BLAS threads gain little, and on a busy machine double the time.
-        with threadpool_limits(1):
-            reports = [
-                run_script(name, seed=seed, **options.get(name, {}))
-                for name in track(names, "Running")
-            ]
-    page = results.as_page(reports, seed)
-    if not json:
-        terminal.show(*results.as_blocks(reports))
-    if not no_plots:
-        folder.write(page_files(page))
-    if json:
-        written = None if no_plots else out / INDEX
-        typer.echo(to_json({"scripts": results.as_json(reports), "seed": seed, "report": written}))
-    elif not no_plots:
-        terminal.show(Text(f"The report, with {len(page.plots)} plots: {out / INDEX}"))
+        reports = [
+            run_script(name, seed=seed, **options.get(name, {})) for name in track(names, "Running")
+        ]
+    page = results.publish(reports, seed, None if no_plots else folder, json)
     if show:
         drawing.open_windows(page.plots)
     if results.missed(reports) or results.unfinished(reports):

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from ngml.cli.options import Seed
-from ngml.errors import InputError
 
 
 def train_detector(
@@ -32,23 +31,17 @@ def train_detector(
     Example:
       ngml train-detector cones --out cones.npz --hold-out
     """
-    from ngml.datasets.pictures import read_picture
     from ngml.system.files import check_writable
     from ngml.system.progress import progress
     from ngml.vision import detector
-    from ngml.vision.labels import read_labels
+    from ngml.vision.labels import held_out, read_labels
 
     check_writable(out, replace=force, advice="Choose another name with --out, or add --force.")
-    test = read_labels(folder, "test") if hold_out else {}
-    labels = {path: boxes for path, boxes in read_labels(folder).items() if path not in test}
-    if hold_out and not (any(test.values()) and any(labels.values())):
-        raise InputError(f"{folder} has too few photos with boxes for --hold-out")
+    labels, test = held_out(folder) if hold_out else (read_labels(folder), {})
     with progress("Training"):
         trained = detector.train_detector(labels, seed, effort)
     trained.save(out, overwrite=force)
     typer.echo(f"Wrote {out}, from {sum(map(len, labels.values()))} boxes in {len(labels)} photos")
     if test:
-        saved = detector.Detector.load(out)
-        found = [saved.find(read_picture(path), 0) for path in test]
-        precision = detector.average_precision(found, list(test.values()))
+        precision = detector.Detector.load(out).precision_on(test)
         typer.echo(f"Average precision on {len(test)} other photos: {precision:.3f}")

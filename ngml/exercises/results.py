@@ -4,12 +4,30 @@ from collections.abc import Sequence
 from typing import Any
 
 from ngml.exercises.record import Report, figure_table
+from ngml.report import terminal
 from ngml.report.blocks import Block, Chapter, Heading, Notice, Page, Text, Verdict
+from ngml.report.folder import OutputFolder
+from ngml.report.jsontext import to_json
+from ngml.report.page import INDEX, page_files
 
 _CREDIT = (
     "The course's data draws on MNIST (LeCun, Cortes and Burges), the SpamAssassin public "
     "corpus, Labeled Faces in the Wild (UMass Amherst) and MovieLens (GroupLens)."
 )
+
+
+def publish(reports: Sequence[Report], seed: int, folder: OutputFolder | None, json: bool) -> Page:
+    """Print the results and return their page, which is drawn and written if there is a folder."""
+    page, index = as_page(reports, seed), folder.path / INDEX if folder else None
+    if not json:  # first, since drawing takes a while
+        terminal.show(*as_blocks(reports))
+    if folder:
+        folder.write(page_files(page))
+    if json:
+        print(to_json({"scripts": as_json(reports), "seed": seed, "report": index}))
+    elif folder:
+        terminal.show(Text(f"The report, with {len(page.plots)} plots: {index}"))
+    return page
 
 
 def missed(reports: Sequence[Report]) -> list[str]:

@@ -7,6 +7,8 @@ from typing import Any
 
 from ngml.errors import InputError
 
+Labels = dict[Path, list[dict[str, Any]]]
+
 
 def part_of(name: str) -> str:
     """Return "train", "tune" or "test" (45, 15 and 40 in a hundred), by the file's name alone."""
@@ -14,7 +16,7 @@ def part_of(name: str) -> str:
     return "train" if draw < 45 else "tune" if draw < 60 else "test"
 
 
-def read_labels(folder: Path, *parts: str) -> dict[Path, list[dict[str, Any]]]:
+def read_labels(folder: Path, *parts: str) -> Labels:
     """Return each photo's labels: for all photos, or those of the given parts."""
     file = folder / "labels.json"
     try:
@@ -29,3 +31,11 @@ def read_labels(folder: Path, *parts: str) -> dict[Path, list[dict[str, Any]]]:
         form = '{"photo.jpg": [{"box": [left, top, right, bottom]}]}'
         raise InputError(f"{file} should be JSON like {form} ({error})") from error
     return {folder / n: labels[n] for n in sorted(labels) if not parts or part_of(n) in parts}
+
+
+def held_out(folder: Path) -> tuple[Labels, Labels]:
+    """Return the labels to learn from, and those of the test part."""
+    rest, test = read_labels(folder, "train", "tune"), read_labels(folder, "test")
+    if not (any(rest.values()) and any(test.values())):
+        raise InputError(f"{folder} has too few photos with boxes for --hold-out")
+    return rest, test

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ngml.errors import InputError
-from ngml.report.blocks import Block, Page
+from ngml.report.blocks import Block, Notice, Page, Text
 from ngml.report.page import page_files
+from ngml.report.spreadsheet import csv_text
 from ngml.workflow import storage
 from ngml.workflow.encoding import Column, encode
 from ngml.workflow.frames import as_frame
@@ -93,6 +94,11 @@ class Model:
         title = f"{name} model" + f" of {self.target.name}" * bool(self.target.name)
         return Page(title, [*self.summary, *self.details], footer=f"Seed {self.seed}.")
 
+    def as_json(self) -> dict[str, Any]:
+        """Return the results of fitting, and the summary's sentences."""
+        results = {name: getattr(self, name) for name in ("rows", "chosen", "test", "diagnosis")}
+        return results | {"notes": [b.text for b in self.summary if isinstance(b, Text | Notice)]}
+
     def save(self, folder: str | Path, force: bool = False) -> None:
         """Write the model and its page to a folder. Another model there needs `force`."""
         description = {name: getattr(self, name) for name in _SAVED_AS_IS} | {
@@ -116,6 +122,13 @@ def load(folder: str | Path) -> Model:
             parameters=parameters,
             **{name: saved[name] for name in _SAVED_AS_IS},
         )
+
+
+def predictions_csv(values: np.ndarray, extra: dict[str, np.ndarray]) -> str:
+    """Write what `predict_with_details` returns. PCA's several values are z1, z2, and so on."""
+    names = [f"z{j + 1}" for j in range(values.shape[1])] if values.ndim > 1 else ["prediction"]
+    columns = [column.tolist() for column in (*np.atleast_2d(values.T), *extra.values())]
+    return csv_text([[*names, *extra], *zip(*columns, strict=True)], "\n")
 
 
 def assemble(

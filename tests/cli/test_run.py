@@ -141,7 +141,7 @@ def test_help_names_every_script():
     ("arguments", "unwanted"),
     [
         (["-m", "ngml", "--help"], {"matplotlib", "rich", "jinja2", "scipy", "numba"}),
-        (["-m", "ngml", "run", "ex1", "--no-plots"], {"matplotlib", "jinja2"}),
+        (["-m", "ngml", "run", "ex1", "--no-plots"], {"matplotlib", "jinja2", "pandas"}),
         (["-c", "from ngml import ex1, ex2, ex3, ex5, ex6, ex7, ex8"], {"matplotlib"}),
     ],
 )

@@ -8,7 +8,6 @@ from PIL import Image, ImageDraw
 from typer.testing import CliRunner
 
 from ngml.cli import app
-from ngml.datasets.pictures import read_picture
 from ngml.errors import InputError
 from ngml.vision.boxes import overlaps
 from ngml.vision.detector import Detector, average_precision
@@ -57,6 +56,14 @@ def test_learns_a_users_boxes_and_finds_them_in_the_upright_photo(signs, tmp_pat
     result = ngml("detect", tmp_path / "large.jpg", "--model", signs / "signs.npz", "--json")
     best = json.loads(result.stdout)["large.jpg"][0]
     assert overlaps(best["box"], 3 * np.array(labels[0][0]["box"])) > 0.6
+
+
+def test_photos_that_are_held_out_give_the_average_precision(signs, tmp_path):
+    out = tmp_path / "signs.npz"
+    result = ngml("train-detector", signs, "--out", out, "--effort", 0.01, "--hold-out")
+    test = read_labels(signs, "test")
+    assert f"boxes in {8 - len(test)} photos" in result.stdout
+    assert f"{len(test)} other photos: {Detector.load(out).precision_on(test):.3f}" in result.stdout
 
 
 def test_training_refuses_before_it_starts(tmp_path):
@@ -120,8 +127,7 @@ def test_the_shipped_weights_find_drawn_people_and_nothing_else():
 
 def test_the_shipped_weights_on_held_out_photos():
     labels = read_labels(shared_file("photos/pedestrians"), "test")
-    found = [Detector.load().find(read_picture(path), 0) for path in labels]
-    assert average_precision(found, list(labels.values())) > 0.83
+    assert Detector.load().precision_on(labels) > 0.83
 
 
 @given(st.integers(1, 120), st.integers(1, 120), st.integers(0, 255))

@@ -19,7 +19,7 @@ from ngml.vision.boxes import overlaps, suppress
 from ngml.vision.ceiling import Stage, ceiling_analysis
 from ngml.vision.labels import read_labels
 from ngml.vision.text import training
-from ngml.vision.text.correction import Word, WordList, correct
+from ngml.vision.text.correction import Word, WordList, correct, read_words
 from ngml.vision.text.detection import Line
 from ngml.vision.text.pipeline import WEIGHTS, load_pipeline
 from ngml.vision.text.recognition import Choice, Lattice
@@ -56,6 +56,11 @@ def test_held_out_photos():
     pipeline = load_pipeline()
     assert word_f1([pipeline.read(grey) for grey, _ in photos], [each for _, each in photos]) >= 0.6
     assert word_accuracy(pipeline, photos) >= 0.82
+
+
+def test_a_word_list_may_be_written_in_any_way(tmp_path):
+    (tmp_path / "words.txt").write_text("Kwazimbo, B&B\r\nwalk-in;407\n", "utf-16")
+    assert read_words(tmp_path / "words.txt") == ["Kwazimbo", "B&B", "walk-in", "407"]
 
 
 def test_the_weights_are_small():

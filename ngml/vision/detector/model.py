@@ -6,13 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ngml.algorithms.checks import Array, mismatch
+from ngml.datasets.pictures import read_picture
 from ngml.system.arrays import ArrayFormat
 from ngml.system.files import write_file
 from ngml.system.threads import for_small_products
 from ngml.vision.boxes import areas, overlaps, suppress
 from ngml.vision.classifier import Classifier
 from ngml.vision.detector.features import centred
+from ngml.vision.detector.precision import average_precision
 from ngml.vision.detector.windows import Levels, Window, describe, levels_of, reduced, slide
+from ngml.vision.labels import Labels
 
 FORMAT = ArrayFormat("detector", 2, first_mark="detector_format")
 PEDESTRIANS = Path(__file__).parents[1] / "weights" / "pedestrians.npz"
@@ -63,6 +66,11 @@ class Detector(NamedTuple):
             {"box": boxes[i].astype(int).tolist(), "score": round(float(scores[i]), 4)}
             for i in kept
         ]
+
+    def precision_on(self, labels: Labels) -> float:
+        """Return the average precision on labelled photos, with no threshold."""
+        found = [self.find(read_picture(path), 0) for path in labels]
+        return average_precision(found, list(labels.values()))
 
     def _candidates(self, levels: Levels) -> tuple[Array, Array]:
         boxes = slide(levels, self.coarse, self.linear, 100)

@@ -5,10 +5,13 @@ that was read with confidence stays as it is.
 """
 
 import math
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from ngml.tables.text import decode
 from ngml.vision.text.recognition import CHARACTER_BONUS, Choice, Lattice
 from ngml.vision.text.strips import MARKS
 
@@ -16,7 +19,7 @@ KNOWN_BONUS = 4.0  # a known word may be this much less likely, as a logarithm
 SWITCH = 2.0  # the price of a digit next to a letter, or of a mark inside a word
 _BEAM = 8
 
-Path = tuple[float, str, tuple[Choice, ...]]
+Reading = tuple[float, str, tuple[Choice, ...]]
 
 
 class Word(NamedTuple):
@@ -25,6 +28,11 @@ class Word(NamedTuple):
     box: Any
     text: str
     score: float
+
+
+def read_words(file: Path) -> list[str]:
+    """Return the words of a text file, whatever separates them."""
+    return re.findall(r"[\w'&/-]+", decode(file.read_bytes()))
 
 
 class WordList:
@@ -42,9 +50,9 @@ class WordList:
         return self._sorted[bisect_left(self._sorted, text)] == text
 
 
-def _paths(lattice: Lattice, allowed: Callable[[str], bool]) -> list[Path]:
+def _paths(lattice: Lattice, allowed: Callable[[str], bool]) -> list[Reading]:
     """Return the best readings whose every beginning is allowed: a beam search."""
-    reached: list[list[Path]] = [[(0.0, "", ())], *([] for _ in lattice.choices)]
+    reached: list[list[Reading]] = [[(0.0, "", ())], *([] for _ in lattice.choices)]
     for paths, choices in zip(reached, lattice.choices, strict=False):
         for score, text, steps in sorted(paths, reverse=True)[:_BEAM]:
             for choice in choices:

@@ -46,6 +46,10 @@ class Pipeline:
         boxes = (as_boxes([word.box for word in words]) / scale).clip(0, limits).round().astype(int)
         return [word._replace(box=box) for word, box in zip(words, boxes.tolist(), strict=True)]
 
+    def find(self, grey: Any, threshold: float = THRESHOLD) -> list[dict[str, Any]]:
+        """Return what `read` does, in the form that `Detector.find` uses, with a "text" too."""
+        return [w._replace(score=round(w.score, 3))._asdict() for w in self.read(grey, threshold)]
+
     def read_box(self, grey: Any, box: Sequence[float]) -> Word:
         """Return the one word in a box (left, top, right, bottom)."""
         if len(box) != 4 or not (box[0] < box[2] and box[1] < box[3]):

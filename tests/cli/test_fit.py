@@ -17,7 +17,7 @@ from ngml.report import folder
 from ngml.workflow import load
 from ngml.workflow.kinds import KINDS
 
-SAVED = Path(__file__).parent / "format-1"
+SAVED = Path(__file__).parents[1] / "workflow" / "format-1"
 
 
 def ngml_command(*words):
@@ -161,6 +161,15 @@ def test_a_model_of_format_1_loses_nothing_when_it_is_saved_again(kind, tmp_path
     with np.load(SAVED / kind / old["arrays"]) as arrays:
         np.testing.assert_equal(parameters, old["settings"] | dict(arrays))
     assert old | {"arrays": ""} == new | {"arrays": ""}
+
+
+@pytest.mark.parametrize(
+    ("kind", "header"), [("pca", "z1,z2"), ("logistic", "prediction,probability")]
+)
+def test_predictions_are_a_table_with_a_line_for_each_row(kind, header):
+    lines = ngml_command("predict", SAVED / kind, SAVED / "rows.csv", "--details").stdout.split()
+    assert (lines[0].startswith(header), len(lines)) == (True, 7)
+    assert {line.count(",") for line in lines} == {lines[0].count(",")}
 
 
 def test_a_recommender_lists_items_by_name():
