@@ -82,7 +82,17 @@ def clear(folder: Path, leaders: Sequence[int]) -> None:
             shutil.rmtree(folder, ignore_errors=True)
             if not folder.exists():
                 return
+            _unlock(folder)
         time.sleep(0.002)
+
+
+def _unlock(folder: Path) -> None:
+    """What is read-only, such as a copy of a read-only installation, cannot be removed."""
+    for parent, folders, files in os.walk(folder):
+        for path in (Path(parent, name) for name in (".", *folders, *files)):
+            with suppress(OSError):
+                if not path.is_symlink():
+                    path.chmod(0o700)
 
 
 def _mark(folder: Path) -> str:
@@ -93,9 +103,12 @@ def _mark(folder: Path) -> str:
 def _family(folder: Path, leaders: Sequence[int]) -> set[psutil.Process]:
     """The living processes that are in a leader's session or bear the mark, and their children."""
     family: set[psutil.Process] = set()
+    since = psutil.Process().create_time() - 2  # older ones are not ours; the clock is coarse
     for pid in psutil.pids():
         with suppress(psutil.Error, OSError):  # it has ended, or is someone else's
             process = psutil.Process(pid)
+            if process.create_time() < since:
+                continue
             led = (pid if sys.platform == "win32" else os.getsid(pid)) in leaders
             if (led or _mark(folder) in process.environ()) and process.status() != "zombie":
                 family |= {process, *process.children(recursive=True)}
