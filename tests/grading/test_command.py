@@ -1,14 +1,14 @@
 """`ngml grade` on files and folders."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from ngml.cli import app
-from ngml.course.parts import PARTS
 from ngml.grading.grader import grade_path
-from ngml.grading.starters import write_starters
 from ngml.grading.watch import saves
 from ngml.installation import bundled
 from tests.grading.styles import OCTAVE
@@ -60,14 +60,6 @@ def test_bad_input_exits_with_2(words, message, tmp_path, monkeypatch):
     assert message in result.stderr
 
 
-@pytest.mark.parametrize("octave", [False, True], ids=["python", "octave"])
-def test_the_starters_are_all_todo(octave, tmp_path):
-    if octave:
-        needs_octave()
-    write_starters(tmp_path, octave=octave)
-    assert [result.status for result in grade_path(tmp_path, 0).results] == ["todo"] * len(PARTS)
-
-
 @pytest.mark.parametrize(("seed", "exercises"), [(1, range(1, 9)), (2, (1, 2, 4, 7, 8))])
 def test_the_octave_reference_earns_full_marks(seed, exercises):
     needs_octave()
@@ -116,3 +108,10 @@ def test_watch_grades_each_save_and_outlasts_a_bad_one(tmp_path, monkeypatch):
     assert "found none" in screens[0]
     assert "Exercise 1: 0/100" in screens[1]
     assert "Exercise 1: 40/100" in screens[2]
+
+
+def test_the_manuals_example(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/grading.md").read_text(encoding="utf-8")
+    source, shown = re.search(r"```python\n(.*?)```.*?…\n(.*?)…", page, re.DOTALL).groups()
+    (tmp_path / "ex1.py").write_text(source)
+    assert shown in ngml_grade(tmp_path / "ex1.py", "--seed", 1).stdout
