@@ -13,7 +13,7 @@ from ngml.errors import InputError
 from ngml.parity.errors import OctaveError
 from ngml.parity.octave.binary_reader import read_variables
 from ngml.parity.octave.binary_writer import Writer
-from ngml.parity.octave.executable import DRIVER
+from ngml.parity.octave.bridge import DRIVER
 from ngml.parity.octave.random_stream import check_seed
 from ngml.parity.octave.values import Handle
 

@@ -3,16 +3,27 @@
 import os
 import threading
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 from ngml.errors import InputError
+from ngml.parity.errors import (
+    OctaveCrashError,
+    OctaveNotFoundError,
+    OctaveStoppedError,
+    OctaveTimeoutError,
+)
+from ngml.parity.octave import bridge
 from ngml.parity.octave.calls import Call, Outcome, read_reply, write_request
-from ngml.parity.octave.process import Process
+from ngml.parity.octave.executable import require_octave
 from ngml.parity.octave.values import Cell, Handle
+from ngml.system.child import Child, ChildStoppedError, ChildTimeoutError
 
 StrPath = str | os.PathLike[str]
+
+_HOUSEKEEPING = 60.0  # seconds allowed, at least, for starting and for moving the data
 
 
 class Octave:
@@ -23,7 +34,8 @@ class Octave:
 
     def __init__(self, timeout: float = 60.0) -> None:
         self.timeout = _checked_timeout(timeout)
-        self._process: Process | None = None
+        self._child: Child | None = None  # the Python in which oct2py runs
+        self._pid = 0
         self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
@@ -34,8 +46,8 @@ class Octave:
 
     def close(self) -> None:
         """End Octave and remove its files. A later call starts it afresh."""
-        if self._process:
-            self._process.close()
+        if self._child:
+            self._child.close()
 
     @cached_property
     def version(self) -> str:
@@ -46,7 +58,8 @@ class Octave:
     def pid(self) -> int:
         """The id of Octave's process, which this starts if need be."""
         with self._lock:
-            return self._started().pid
+            self._started()
+            return self._pid
 
     def folder(self, *paths: StrPath, env: Mapping[str, StrPath] | None = None) -> "Folder":
         """Return a view with only these folders, in this order, before Octave's own library.
@@ -55,16 +68,45 @@ class Octave:
         """
         return Folder(self, paths, env or {})
 
-    def _started(self) -> Process:
-        if self._process is None or not self._process.usable:
-            self.close()
-            self._process = Process()
-        return self._process
+    def _started(self) -> Child:
+        if self._child and self._child.alive and bridge.is_running(self._pid):
+            return self._child
+        self.close()
+        executable = Path(require_octave())
+        self._child = child = Child(trusted=True)
+        try:
+            self._pid = child.call(bridge.start, executable, child.folder, seconds=_HOUSEKEEPING)
+        except ChildStoppedError as error:
+            raise OctaveNotFoundError(f"{executable} did not start as Octave: {error}") from None
+        except BaseException:
+            child.close()
+            raise
+        return child
 
     def _exchange(self, request: list[bytes], labels: list[str], timeout: float | None) -> bytes:
+        """Return the driver's reply. Any failure, Ctrl-C included, ends this Octave."""
         limit = self.timeout if timeout is None else _checked_timeout(timeout)
-        with self._lock:
-            return self._started().exchange(request, labels, limit)
+        overall, begun = max(limit, _HOUSEKEEPING), [len(labels)]
+        with self._lock, ExitStack() as on_failure:
+            child = on_failure.enter_context(self._started())
+            sent, reply = child.folder / "request", child.folder / "reply"
+            with sent.open("wb") as file:
+                file.writelines(request)
+            job = child.folder, self._pid, len(labels), limit
+            try:
+                child.call(bridge.serve, *job, seconds=overall, on_progress=begun.append)
+            except ChildTimeoutError:
+                what = f"took more than {limit if begun[-1] < len(labels) else overall:g} s"
+                raise _blame(OctaveTimeoutError, what, labels, begun[-1]) from None
+            except ChildStoppedError:
+                raise _blame(OctaveCrashError, "crashed", labels, begun[-1]) from None
+            except OctaveCrashError as error:
+                raise _blame(OctaveCrashError, error.message, labels, begun[-1]) from None
+            data = reply.read_bytes()
+            sent.unlink()
+            reply.unlink()
+            on_failure.pop_all()
+        return data
 
 
 class Folder:
@@ -165,6 +207,18 @@ class Folder:
             if entry.name.endswith(".m") and entry.is_file()
         ]
         return str(hash((self.paths, *self.env.items(), *stamps)))
+
+
+def _blame(
+    kind: type[OctaveStoppedError], what: str, labels: Sequence[str], place: int
+) -> OctaveStoppedError:
+    """Name the call at this place of its batch. Past the last, no call was running."""
+    if place == len(labels):
+        return kind(f"Octave {what}")
+    number = f" (call {place + 1} of {len(labels)})" if len(labels) > 1 else ""
+    error = kind(f"{labels[place]}{number} {what}")
+    error.index = place
+    return error
 
 
 def _checked_timeout(timeout: float) -> float:

@@ -28,6 +28,12 @@ def test_what_code_does_to_the_session_does_not_last(session, write):
     assert view.call("exist", "elsewhere") == 0
 
 
+@pytest.mark.parametrize("code", ["for k = 1:9, end", "clear all", "PS1('? ');", "more on; 1:9999"])
+def test_evaluated_code_cannot_upset_its_batch(library, code):
+    outcomes = library.call_many([Call("eval", (code,), nout=0), Call("plus", (1, 2))], timeout=5)
+    assert [(o.outputs, o.error) for o in outcomes] == [((), None), ((3,), None)]
+
+
 def test_an_edit_is_seen_at_once(session, write):
     view = session.folder(write())
     for value in (1, 22, 333):
@@ -47,6 +53,13 @@ def test_odd_paths_and_names_stay_text(session, write):
     assert os.listdir(folder) == ["f.m"]  # noqa: PTH208
     with pytest.raises(OctaveError, match="not found"):
         view.call("f'); exit; ('")
+
+
+@pytest.mark.parametrize("prompt", ["debug> ", "PEXPECT_PROMPT>", "name? __stdin_prompt>"])
+def test_printed_text_is_not_taken_for_a_prompt(session, write, prompt):
+    view, pid = session.folder(write(f="puts(x); fputs(stderr, x); y = 1;")), session.pid
+    assert view.call("f", prompt) == 1
+    assert view.call("getpid") == pid
 
 
 def test_a_batch_outlives_its_failures(session, write):

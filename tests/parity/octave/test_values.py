@@ -77,6 +77,7 @@ def test_what_octave_receives(library, value, octave):
         ("single(0.5)", 0.5),
         ("1 + 2i", 1 + 2j),
         ("''", ""),
+        ("{}", Cell()),
         ("char([99 97 102 195 169])", "café"),
         ("['ab'; 'cd']", ["ab", "cd"]),
         ("struct('a', {{}})", {"a": []}),

@@ -91,6 +91,6 @@ def test_a_run_that_does_not_use_it_loads_and_starts_nothing(tmp_path):
         "import sys\n"
         "def test_other():\n"
         "    assert 'ngml.parity.testing.plugin' in sys.modules\n"
-        "    assert not {'numpy', 'oct2py', 'ngml.parity.octave.process'} & sys.modules.keys()\n"
+        "    assert not {'numpy', 'oct2py', 'ngml.parity.octave.session'} & sys.modules.keys()\n"
     )
     assert "1 passed" in run(tmp_path)

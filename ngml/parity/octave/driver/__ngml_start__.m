@@ -7,5 +7,5 @@ function __ngml_start__()
 
   % octave_kernel's stand-ins for pause and input wait for an answer, and would hide ours.
   folders = ostrsplit(path(), pathsep());
-  rmpath(folders{! cellfun("isempty", regexp(folders, '[\\/](octave_kernel|oct2py)$'))});
+  rmpath(folders{! cellfun("isempty", regexp(folders, '[\\/]octave_kernel$'))});
 end
