@@ -1,12 +1,12 @@
 """Exercise 1: linear regression."""
 
 from ngml.algorithms.features import featureNormalize
-from ngml.algorithms.least_squares import normalEqn
 from ngml.algorithms.linear import (
     computeCost,
     computeCostMulti,
     gradientDescent,
     gradientDescentMulti,
+    normalEqn,
     warmUpExercise,
 )
 from ngml.plots.regression import plotData

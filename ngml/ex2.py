@@ -1,10 +1,8 @@
 """Exercise 2: logistic regression."""
 
 from ngml.algorithms.features import mapFeature
-from ngml.algorithms.fminunc import fminunc
-from ngml.algorithms.logistic import costFunction, costFunctionReg, predict
-from ngml.algorithms.options import optimset
-from ngml.algorithms.sigmoid import sigmoid
+from ngml.algorithms.fminunc import fminunc, optimset
+from ngml.algorithms.logistic import costFunction, costFunctionReg, predict, sigmoid
 from ngml.plots.classification import plotData, plotDecisionBoundary
 
 __all__ = [

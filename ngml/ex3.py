@@ -1,10 +1,9 @@
 """Exercise 3: one-vs-all classification, and a trained network."""
 
 from ngml.algorithms.fmincg import fmincg
-from ngml.algorithms.logistic import lrCostFunction, oneVsAll, predictOneVsAll
+from ngml.algorithms.fminunc import optimset
+from ngml.algorithms.logistic import lrCostFunction, oneVsAll, predictOneVsAll, sigmoid
 from ngml.algorithms.network import predict
-from ngml.algorithms.options import optimset
-from ngml.algorithms.sigmoid import sigmoid
 from ngml.plots.images import displayData
 
 __all__ = [

@@ -1,16 +1,17 @@
 """Exercise 4: training a neural network."""
 
 from ngml.algorithms.fmincg import fmincg
+from ngml.algorithms.fminunc import optimset
+from ngml.algorithms.gradient_check import computeNumericalGradient
+from ngml.algorithms.logistic import sigmoid
 from ngml.algorithms.network import (
     checkNNGradients,
     debugInitializeWeights,
     nnCostFunction,
     predict,
     randInitializeWeights,
+    sigmoidGradient,
 )
-from ngml.algorithms.numerical_gradient import computeNumericalGradient
-from ngml.algorithms.options import optimset
-from ngml.algorithms.sigmoid import sigmoid, sigmoidGradient
 from ngml.plots.images import displayData
 
 __all__ = [

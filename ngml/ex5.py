@@ -3,8 +3,8 @@
 from ngml.algorithms.curves import learningCurve, validationCurve
 from ngml.algorithms.features import featureNormalize, polyFeatures
 from ngml.algorithms.fmincg import fmincg
+from ngml.algorithms.fminunc import optimset
 from ngml.algorithms.linear import linearRegCostFunction, trainLinearReg
-from ngml.algorithms.options import optimset
 from ngml.plots.regression import plotFit
 
 __all__ = [

@@ -2,8 +2,8 @@
 
 from ngml.algorithms.anomaly import estimateGaussian, multivariateGaussian, selectThreshold
 from ngml.algorithms.fmincg import fmincg
-from ngml.algorithms.numerical_gradient import computeNumericalGradient
-from ngml.algorithms.options import optimset
+from ngml.algorithms.fminunc import optimset
+from ngml.algorithms.gradient_check import computeNumericalGradient
 from ngml.algorithms.recommender import checkCostFunction, cofiCostFunc, normalizeRatings
 from ngml.datasets import loadMovieList
 from ngml.plots.anomaly import visualizeFit

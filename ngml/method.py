@@ -1,6 +1,7 @@
 """What the lectures of weeks 2 to 9 teach beyond the exercises."""
 
-from ngml.algorithms.numerical_gradient import gradient_error
+from ngml.algorithms.curves import learning_curve, validation_curve
+from ngml.algorithms.gradient_check import gradient_error
 from ngml.lectures.anomaly import best_threshold, fit_detector
 from ngml.lectures.features import polynomial_features, product_features, root_features
 from ngml.lectures.kernels import (
@@ -27,8 +28,7 @@ from ngml.lectures.network import deep_cost, initial_weights, predict_network, t
 from ngml.lectures.pca import fit_pca
 from ngml.lectures.recommendations import fold_in, predict_ratings, similar_items, top_items
 from ngml.lectures.recommender import fit_recommender
-from ngml.lectures.selection import learning_curve, select, validation_curve
-from ngml.lectures.splitting import split_rows
+from ngml.lectures.selection import select, split_rows
 from ngml.lectures.svm import train_multiclass_svm
 from ngml.plots.supervised import plot_confusion, plot_errors, plot_tradeoff
 

@@ -1,1 +1,1 @@
-"""The mathematics, one topic a file: arrays in, arrays out. Nothing here prints, plots or reads."""
+"""The course's functions, one topic a file. Nothing here prints, plots or reads."""

@@ -14,9 +14,7 @@ from ngml.algorithms.checks import (
     mismatch,
     refuse,
 )
-from ngml.algorithms.features import moments
-
-_STEPS = np.arange(1001.0)
+from ngml.algorithms.features import centre, squared_lengths
 
 
 def estimateGaussian(X: ArrayLike) -> tuple[Array, Array]:
@@ -24,7 +22,10 @@ def estimateGaussian(X: ArrayLike) -> tuple[Array, Array]:
 
     X is (m, n). The variance divides by m, where `featureNormalize` divides by m − 1.
     """
-    return moments(as_matrix("X", X))[1:]
+    X = as_matrix("X", X)
+
+    centred, mu = centre(X)
+    return mu, squared_lengths(centred.T) / len(X)
 
 
 def multivariateGaussian(X: ArrayLike, mu: ArrayLike, Sigma2: ArrayLike) -> Array:
@@ -57,7 +58,7 @@ def log_density(X: ArrayLike, mu: ArrayLike, Sigma2: ArrayLike) -> Array:
         spreads, axes = _axes(covariance / np.outer(sigma, sigma))
         Z = Z @ (axes / np.sqrt(spreads))
         log_volume += np.log(spreads).sum() / 2
-    return np.einsum("ij,ij->i", Z, Z) / -2 - log_volume
+    return -squared_lengths(Z) / 2 - log_volume
 
 
 def _axes(correlation: Array) -> tuple[Array, Array]:
@@ -80,17 +81,18 @@ def selectThreshold(yval: ArrayLike, pval: ArrayLike) -> tuple[float, float]:
     """
     yval = as_binary("yval", as_vector("yval", yval))
     pval = as_vector("pval", pval, yval.size, "one entry per entry of yval")
-    if not yval.any():
-        return 0.0, 0.0
+
     low, high = pval.min(), pval.max()
-    epsilons = np.minimum(low + _STEPS * ((high - low) / 1000), high)
-    F1 = f1_scores(yval, pval, epsilons)
+    epsilons = np.minimum(low + np.arange(1001) * ((high - low) / 1000), high)
+    F1 = threshold_scores(yval, pval, epsilons)[2]
     best = F1.argmax()
     return (float(epsilons[best]), float(F1[best])) if F1[best] > 0 else (0.0, 0.0)
 
 
-def f1_scores(y: Array, p: Array, epsilons: Array) -> Array:
-    """Return the F1 of flagging p < ε, for each ε. At least one y must be 1."""
+def threshold_scores(y: Array, p: Array, epsilons: Array) -> tuple[Array, Array, Array]:
+    """Return the precision, recall and F1 of flagging p < ε, for each ε. What is undefined is 0."""
     anomalies = np.sort(p[y == 1])
-    flagged, caught = np.sort(p).searchsorted(epsilons), anomalies.searchsorted(epsilons)
-    return 2 * caught / (flagged + anomalies.size)
+    flagged = np.sort(p).searchsorted(epsilons)  # tp + fp
+    tp = anomalies.searchsorted(epsilons)
+    F1 = 2 * tp / np.maximum(flagged + anomalies.size, 1)
+    return tp / np.maximum(flagged, 1), tp / max(anomalies.size, 1), F1

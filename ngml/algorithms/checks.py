@@ -5,13 +5,14 @@ Results may share memory with the argument, so they must never be written to.
 
 import math
 import sys
+from collections.abc import Callable
+from functools import wraps
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ngml.errors import InputError
-from ngml.system.threads import in_parallel, slices
 
 Array: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.int64]
@@ -43,6 +44,16 @@ def as_dense(matrix: Matrix) -> Array:
     return matrix.toarray() if is_sparse(matrix) else matrix
 
 
+def nonzero_entries(matrix: Matrix) -> tuple[Indices, Indices, Array]:
+    """Return the rows, columns and values of a checked matrix's non-zero entries, row by row."""
+    if is_sparse(matrix):
+        entries = matrix.tocoo(copy=False)
+        kept = slice(None) if entries.data.all() else entries.data != 0
+        return entries.row[kept], entries.col[kept], entries.data[kept]
+    rows, columns = np.divmod(np.flatnonzero(matrix != 0), matrix.shape[1])
+    return rows, columns, matrix[rows, columns]
+
+
 def as_array(name: str, value: Any) -> Array:
     """Return real numbers of any shape as float64. NaN and Inf pass."""
     if type(value) is np.ndarray and value.dtype is _FLOAT:
@@ -63,14 +74,9 @@ def as_array(name: str, value: Any) -> Array:
 
 def is_finite(array: Array) -> bool:
     """Say whether every entry is finite."""
-    # A sum is finite only if its terms are, and on a small array is the quickest test unless it
-    # overflows. On a large one it would wake BLAS's threads, which then spin against ours.
-    if array.size <= 10_000:
-        total = sum(array.ravel().tolist()) if array.size <= 32 else np.vdot(array, array)
-        return math.isfinite(total) or bool(np.isfinite(array).all())
-    rows = array.T if array.flags.f_contiguous else array
-    pieces = slices(len(rows), len(rows) * 1_000_000 // array.size + 1)
-    return all(in_parallel(lambda piece: np.isfinite(rows[piece]).all(), pieces))
+    # A sum of squares is finite only if its terms are, and is the quickest test of a small array.
+    small = array.size <= 10_000 and math.isfinite(np.vdot(array, array))
+    return small or bool(np.isfinite(array).all())
 
 
 def refuse(name: str, expected: str, array: NDArray[Any], wrong: NDArray[np.bool_]) -> InputError:
@@ -83,6 +89,19 @@ def _finite(name: str, array: Array) -> Array:
     if not is_finite(array):
         raise refuse(name, "finite numbers", array, ~np.isfinite(array))
     return array
+
+
+def checks_z(function: Callable[[Any], Any]) -> Callable[[ArrayLike], Any]:
+    """Give a function its argument z as float64 of any shape. Inf passes, and NaN does not."""
+
+    @wraps(function)
+    def checked(z: ArrayLike) -> Any:
+        z = as_array("z", z)
+        if not is_finite(z) and np.isnan(z).any():
+            raise refuse("z", "numbers", z, np.isnan(z))
+        return function(z)
+
+    return checked
 
 
 def _as_csr(name: str, value: Any) -> Matrix:

@@ -1,24 +1,50 @@
-"""Cost functions, split where that saves most of the work of minimising them.
+"""What an optimiser minimises: a cost of one vector of parameters, and its gradient.
 
 A learner's cost is J(θ) = h(Aθ, θ), where the product with A (the examples) is the slow part.
-Along a search line, A(θ + ts) = Aθ + t·As, so a trial step needs no new product.
+Along a search line, A(θ + ts) = Aθ + t·As, so a trial step needs no new product. A `Cost` keeps
+the two parts apart, and has checked its data once.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from functools import partial
+from inspect import signature
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ngml.algorithms.checks import Array, Matrix, as_array, is_finite, mismatch
-from ngml.algorithms.thin_products import dot
-from ngml.compiled.jit import compiled
 
+F = TypeVar("F", bound=Callable[..., Any])
 _NOTHING = np.empty(0)
+
+
+def unroll(*matrices: Array) -> Array:
+    """Return Octave's [A(:); B(:); …]: each matrix column by column, one after another."""
+    return np.concatenate([matrix.ravel("F") for matrix in matrices])
+
+
+def roll(params: Array, shapes: Iterable[tuple[int, int]]) -> list[Array]:
+    """Undo `unroll`: return matrices of these shapes, as views of `params`."""
+    matrices = []
+    for rows, columns in shapes:
+        matrices.append(params[: rows * columns].reshape(rows, columns, order="F"))
+        params = params[rows * columns :]
+    return matrices
+
+
+def penalised(theta: Array) -> Array:
+    """Return [0, θ[1:]]. The intercept only shifts the fit, so it has no penalty."""
+    w = theta.copy()
+    w[0] = 0.0
+    return w
 
 
 class Cost(ABC):
     """J(θ) = h(Aθ, θ). Without `forward` and `backward` of its own, a cost has no linear part."""
+
+    size: int
+    """The length of θ."""
 
     def forward(self, theta: Array) -> Array:
         """Return z = Aθ, flat."""
@@ -34,45 +60,61 @@ class Cost(ABC):
 
     def __call__(self, theta: Array) -> tuple[float, Array]:
         """Return J(θ) and its gradient."""
-        J, by_z, by_theta = self.finish(self.forward(theta), theta)
-        return J, self.backward(by_z) + by_theta
+        point = Point(self, theta)
+        return float(point.f), point.gradient()
+
+
+class Point:
+    """A cost's value f at x. Its slope along a line comes cheaply, and its gradient on demand."""
+
+    def __init__(self, cost: Cost, x: Array, z: Array | None = None) -> None:
+        self.cost, self.x, self.z = cost, x, cost.forward(x) if z is None else z
+        f, self.by_z, self.by_x = cost.finish(self.z, x)
+        self.f = np.float64(np.inf if f != f else f)  # a NaN cost is worse than any other
+
+    def gradient(self) -> Array:
+        return self.cost.backward(self.by_z) + self.by_x
+
+    def line(self, s: Array) -> Callable[[float], tuple["Point", Any]]:
+        """Return the function that gives, for a step t, the point x + ts and its slope along s."""
+        u = self.cost.forward(s)
+
+        def step(t: float) -> tuple[Point, Any]:
+            trial = Point(self.cost, self.x + t * s, self.z + t * u)
+            return trial, trial.by_x @ s + trial.by_z @ u
+
+        return step
 
 
 class RegressionCost(Cost):
     """The mean loss of Xθ against y, plus λ‖θ[1:]‖²/2m: linear and logistic regression.
 
-    `loss(z, y, weight)` returns `weight` times the summed loss, and its derivative by z.
+    `loss(z, y)` returns each example's loss, and its derivative by z.
     """
 
     def __init__(
         self,
-        loss: Callable[[Array, Array, float], tuple[float, Array]],
+        loss: Callable[[Array, Array], tuple[Array, Array]],
         X: Matrix,
         y: Array,
         lambda_: float,
     ) -> None:
-        self.loss, self.X, self.y, self.lambda_ = loss, X, np.ascontiguousarray(y), lambda_
-        self.size, self._transposed = X.shape[1], X.T
+        self.loss, self.X, self.y, self.lambda_, self.size = loss, X, y, lambda_, X.shape[1]
 
     def forward(self, theta: Array) -> Array:
-        return self.X.dot(theta)
+        return self.X @ theta
 
     def finish(self, z: Array, theta: Array) -> tuple[float, Array, Array]:
-        m = self.y.size
-        J, by_z = self.loss(z, self.y, 1 / m)
-        penalty, by_theta = _penalty(theta, self.lambda_ / m)
-        return J + penalty, by_z, by_theta
+        m, (losses, by_z) = self.y.size, self.loss(z, self.y)
+        by_theta = self.lambda_ / m * penalised(theta)
+        return losses.sum() / m + by_theta @ theta / 2, by_z / m, by_theta
 
     def backward(self, by_z: Array) -> Array:
-        return self._transposed.dot(by_z)
+        return by_z @ self.X
 
-
-@compiled(reorder=True)
-def _penalty(theta: Array, weight: float) -> tuple[float, Array]:
-    """Return weight·‖θ[1:]‖²/2 and its gradient. The intercept only shifts the fit, so is free."""
-    gradient = weight * theta
-    gradient[0] = 0.0
-    return dot(gradient, theta) / 2, gradient
+    def losses(self, z: Array, theta: Array) -> Array:
+        """Return each example's loss, where z is `forward(theta)`."""
+        return self.loss(z, self.y)[0]
 
 
 class FunctionCost(Cost):
@@ -105,3 +147,32 @@ def cost_of(result: Any, name: str) -> float:
     if array.size != 1:
         raise mismatch(f"{name}'s cost", "one number", f"shape {array.shape}")
     return array.item()
+
+
+_BUILDERS: list[tuple[Callable[..., Any], str, Callable[..., Cost]]] = []
+
+
+def stands_for(function: Callable[..., Any], variable: str) -> Callable[[F], F]:
+    """Mark what builds the `Cost` of a course function from its arguments other than `variable`."""
+
+    def mark(build: F) -> F:
+        _BUILDERS.append((function, variable, build))
+        return build
+
+    return mark
+
+
+def as_cost(f: Callable[..., Any], start: Array, extra: tuple[Any, ...] = ()) -> Cost:
+    """Return `f(x, *extra)` as a Cost: a quick one, if f is a course function or its `partial`."""
+    plain = FunctionCost(f, extra)
+    if isinstance(f, Cost) and not extra:
+        if f.size != start.size:
+            raise mismatch("theta", f"shape ({f.size},)", start.shape)
+        return f
+    call, x = f if type(f) is partial else partial(f), object()
+    for function, variable, build in _BUILDERS:
+        if call.func is function:
+            others = signature(function).bind(*call.args, x, *extra, **call.keywords).arguments
+            if others.pop(variable) is x and (cost := build(**others)).size == start.size:
+                return cost
+    return plain  # which also names a start of the wrong size

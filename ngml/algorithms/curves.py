@@ -1,10 +1,22 @@
-"""Learning and validation curves for linear regression (ex5)."""
+"""Learning and validation curves: ex5's for linear regression, and the same for any learner.
+
+A learner is `train(X, y, **setting)`, which returns a model, and `error(model, X, y)`, which
+returns a number without any penalty.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import product
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ngml.algorithms.checks import Array, Matrix, as_split
 from ngml.algorithms.linear import computeCost, trainLinearReg
+
+Learner: TypeAlias = Callable[..., Any]
+Error: TypeAlias = Callable[[Any, Any, Any], float]
 
 LAMBDAS = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 
@@ -19,12 +31,9 @@ def learningCurve(
     (m,) and yval (k,).
     """
     X, y, Xval, yval = as_split(X, y, Xval, yval)
-    error_train, error_val = np.empty(y.size), np.empty(y.size)
-    for i in range(1, y.size + 1):
-        theta = trainLinearReg(X[:i], y[:i], lambda_)
-        error_train[i - 1] = computeCost(X[:i], y[:i], theta)
-        error_val[i - 1] = computeCost(Xval, yval, theta)
-    return error_train, error_val
+
+    train = partial(trainLinearReg, lambda_=lambda_)
+    return learning_curve(train, linear_error, X, y, Xval, yval, sizes=range(1, y.size + 1))
 
 
 def validationCurve(
@@ -35,8 +44,39 @@ def validationCurve(
     For λ = 0, 0.001, 0.003, …, 3, 10, the errors are the unregularised costs of what
     `trainLinearReg` learns. X is (m, n+1) and Xval (k, n+1), ones first; y is (m,) and yval (k,).
     """
-    X, y, Xval, yval = as_split(X, y, Xval, yval)
-    thetas = [trainLinearReg(X, y, lambda_) for lambda_ in LAMBDAS]
-    error_train = np.array([computeCost(X, y, theta) for theta in thetas])
-    error_val = np.array([computeCost(Xval, yval, theta) for theta in thetas])
+    sets = as_split(X, y, Xval, yval)
+
+    _, error_train, error_val = validation_curve(
+        trainLinearReg, linear_error, *sets, lambda_=LAMBDAS
+    )
     return np.array(LAMBDAS), error_train, error_val
+
+
+def linear_error(theta: Array, X: Matrix, y: Array) -> float:
+    """Return the cost without its penalty, which is only there to guide the training."""
+    return computeCost(X, y, theta)
+
+
+def learning_curve(
+    train: Learner, error: Error, X: Any, y: Any, Xval: Any, yval: Any, sizes: Iterable[int]
+) -> tuple[Array, Array]:
+    """Return the training and validation error after training on the first rows, for each size."""
+    error_train, error_val = [], []
+    for i in sizes:
+        model = train(X[:i], y[:i])
+        error_train.append(error(model, X[:i], y[:i]))
+        error_val.append(error(model, Xval, yval))
+    return np.array(error_train), np.array(error_val)
+
+
+def validation_curve(
+    train: Learner, error: Error, X: Any, y: Any, Xval: Any, yval: Any, **grid: Sequence[Any]
+) -> tuple[list[dict[str, Any]], Array, Array]:
+    """Return each combination of the grid's values, with its training and validation error."""
+    settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+    error_train, error_val = [], []
+    for setting in settings:
+        model = train(X, y, **setting)
+        error_train.append(error(model, X, y))
+        error_val.append(error(model, Xval, yval))
+    return settings, np.array(error_train), np.array(error_val)

@@ -7,9 +7,6 @@ from numpy.typing import ArrayLike
 
 from ngml.algorithms.checks import Array, Matrix, as_count, as_matrix, as_vector, is_sparse
 
-_DEGREE = 6
-_POWERS_1, _POWERS_2 = np.array([(d - k, k) for d in range(_DEGREE + 1) for k in range(d + 1)]).T
-
 
 def featureNormalize(X: ArrayLike) -> tuple[Array, Array, Array]:
     """Return X_norm = (X − mu) / sigma, and each column's mean mu and deviation sigma (ex1, 5, 7).
@@ -18,26 +15,31 @@ def featureNormalize(X: ArrayLike) -> tuple[Array, Array, Array]:
     sigma divides by m − 1. A constant column has sigma 1 and becomes 0.
     """
     X = as_matrix("X", X)
-    centred, mu, squares = centre(X)
-    sigma = deviations(squares, len(X))
-    centred /= sigma
-    return centred, mu, sigma
+
+    centred, mu = centre(X)
+    sigma = deviations(squared_lengths(centred.T), len(X))
+    return centred / sigma, mu, sigma
+
+
+def centre(X: Array) -> tuple[Array, Array]:
+    """Return X − mu, and the columns' means mu."""
+    # Measured from the first row, a constant column is exactly 0 however its mean would round.
+    centred = X - X[0]
+    shift = centred.mean(axis=0)
+    centred -= shift
+    return centred, X[0] + shift
 
 
 def deviations(squares: Array, m: int) -> Array:
-    """Return the sigma of `featureNormalize`, from the sums of squares of m centred examples."""
+    """Return sigma = √(Σ(x − mu)² / (m − 1)) from those sums; 1 for a constant column."""
     sigma = np.sqrt(squares / max(m - 1, 1))
     sigma[sigma == 0] = 1.0
     return sigma
 
 
-def centre(X: Array) -> tuple[Array, Array, Array]:
-    """Return X less its column means, those means, and the result's columns' sums of squares."""
-    # Measured from the first row, a constant column is exactly 0 however its mean would round.
-    centred = X - X[0]
-    shift = np.add.reduce(centred) / len(X)
-    centred -= shift
-    return centred, X[0] + shift, np.einsum("ij,ij->j", centred, centred)
+def squared_lengths(A: Array) -> Array:
+    """Return ‖a‖² for each row a."""
+    return np.einsum("ij,ij->i", A, A)
 
 
 class Moments(NamedTuple):
@@ -50,13 +52,16 @@ class Moments(NamedTuple):
 
 def moments(X: Array, full: bool = False) -> Moments:
     """Return the moments of checked examples. The variances divide by m."""
-    centred, mu, squares = centre(X)
-    return Moments(len(X), mu, (centred.T @ centred if full else squares) / len(X))
+    centred, mu = centre(X)
+    products = centred.T @ centred if full else squared_lengths(centred.T)
+    return Moments(len(X), mu, products / len(X))
 
 
 def polyFeatures(X: ArrayLike, p: int) -> Array:
     """Return X_poly = [X, X², …, Xᵖ], of shape (m, p), for one feature X (m,) (ex5)."""
-    return _powers(as_vector("X", X), as_count("p", p))[1:].T
+    x, p = as_vector("X", X), as_count("p", p)
+
+    return powers(x, p)[1:].T
 
 
 def mapFeature(X1: ArrayLike, X2: ArrayLike) -> Array:
@@ -66,16 +71,17 @@ def mapFeature(X1: ArrayLike, X2: ArrayLike) -> Array:
     """
     x1 = as_vector("X1", X1)
     x2 = as_vector("X2", X2, x1.size, "as many entries as X1")
-    return (_powers(x1, _DEGREE)[_POWERS_1] * _powers(x2, _DEGREE)[_POWERS_2]).T
+
+    x1, x2 = powers(x1, 6), powers(x2, 6)
+    return np.array([x1[d - k] * x2[k] for d in range(7) for k in range(d + 1)]).T
 
 
-def _powers(x: Array, degree: int) -> Array:
-    """Return the rows x⁰, x¹, … up to `degree`."""
-    powers = np.empty((degree + 1, x.size))
-    powers[0] = 1.0
+def powers(x: Array, degree: int) -> Array:
+    """Return the rows x⁰, x¹, … up to `degree`. Multiplying is many times as quick as `**`."""
+    rows = np.ones((degree + 1, x.size))
     for k in range(degree):
-        np.multiply(powers[k], x, out=powers[k + 1])
-    return powers
+        rows[k + 1] = rows[k] * x
+    return rows
 
 
 def with_ones(X: Matrix) -> Matrix:

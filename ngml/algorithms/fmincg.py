@@ -1,27 +1,25 @@
-"""`fmincg`, called as in the course or as a method of `scipy.optimize.minimize`."""
+"""`fmincg`: Polak-Ribière conjugate gradients, with a Wolfe-Powell line search."""
 
+import sys
 from collections.abc import Callable, Mapping
-from inspect import signature
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ngml.algorithms.checks import Array, as_count, as_vector, mismatch
-from ngml.algorithms.conjugate_gradients import Descent, descend
-from ngml.algorithms.cost import FunctionCost
-from ngml.algorithms.course_costs import as_cost
-from ngml.algorithms.numerical_gradient import computeNumericalGradient
-from ngml.algorithms.options import as_options
-
-SEARCHES = 100
+from ngml.algorithms.checks import Array, as_count, as_vector
+from ngml.algorithms.cost import Point, as_cost
+from ngml.algorithms.fminunc import as_options
+from ngml.algorithms.scipy_method import SEARCHES, as_scipy_method
 
 
+@np.errstate(all="ignore")  # a trial that overflows is too far, and division by 0 follows IEEE
 def fmincg(
     f: Callable[..., Any],
     X: ArrayLike,
     options: Mapping[str, Any] | None = None,
     *extra: Any,
+    stop: Callable[[Array, float, Array], bool] | None = None,
     **from_scipy: Any,
 ) -> Any:
     """Minimise f by Carl Edward Rasmussen's conjugate gradients; return X, fX, i (ex3-5, ex8).
@@ -30,88 +28,90 @@ def fmincg(
     whose MaxIter (100) is the number of line searches. The outputs are the last accepted point
     (n,), the cost after each successful search, and the number of searches begun.
 
-    Directions are Polak-Ribière's, s ← s (q·q − p·q)/(p·p) − q for the old and new gradients p
-    and q, and steps meet the Wolfe-Powell conditions. A NaN cost counts as +Inf. The search ends
-    early when two line searches in a row fail.
+    A NaN cost counts as +Inf. It ends early when two searches in a row fail, or when
+    `stop(x, cost, gradient)`, which is asked after each successful search, returns True.
 
-    It is fastest when f is one of the course's costs, or a lambda that only calls one.
+    It is quickest when f is one of the course's costs, with its data as `extra` or in a `partial`.
 
     `scipy.optimize.minimize(f, x0, jac=True, method=fmincg, options={"maxiter": 50})` takes the
     same path and returns an `OptimizeResult`. It honours `args`, `callback` and `tol`, which
     stops it once no entry of the gradient is larger.
     """
-    start = as_vector("X", X)
-    if "jac" in from_scipy:
-        return _for_scipy(f, start, **from_scipy)
+    X = as_vector("X", X).copy()
     if from_scipy:
-        raise mismatch("options", "a dict such as {'MaxIter': 50}", f"keywords {list(from_scipy)}")
-    searches = as_count("MaxIter", as_options(options).get("MaxIter", SEARCHES), least=0)
-    descent = descend(as_cost(f, start, extra), start, searches)
-    return descent.x, np.array(descent.history), descent.searches
+        return as_scipy_method(fmincg, f, X, **from_scipy)
+    max_iter = as_count("MaxIter", as_options(options).get("MaxIter", SEARCHES), least=0)
+
+    point = Point(as_cost(f, X, extra), X)
+    p: Any = point.gradient()
+    fX, i, failed_before = [], 0, False
+    while i < max_iter:
+        if i == 0 or failed_before:  # start, or start afresh, straight downhill
+            s = -p
+            slope = -(s @ s)
+            t = 1 / (1 - slope)
+        i += 1
+        found, trial, t = line_search(point, s, slope, t)
+        q: Any = trial.gradient()
+
+        if found:
+            point = trial
+            fX.append(point.f)
+            if stop and stop(point.x, point.f, q):
+                break
+            s = (q @ q - p @ q) / (p @ p) * s - q  # Polak-Ribière, from the gradients p and q
+            if q @ s > 0:  # uphill
+                s = -q
+            next_slope = q @ s
+            t *= min(100, slope / (next_slope - sys.float_info.min))
+            slope = next_slope
+        elif failed_before:
+            break
+        p = q  # even after a failure, when q belongs to the last trial and not to the point
+        failed_before = not found
+    return point.x, np.array(fX), i
 
 
-def _for_scipy(
-    fun: Callable[..., Any],
-    start: Array,
-    *,
-    jac: Callable[..., Any] | None,
-    args: tuple[Any, ...] = (),
-    callback: Callable[..., Any] | None = None,
-    bounds: Any = None,
-    constraints: Any = (),
-    tol: float | None = None,
-    **options: Any,
-) -> Any:
-    from scipy.optimize import OptimizeResult
+def line_search(start: Point, s: Array, d0: float, t: float) -> tuple[bool, Point, float]:
+    """Search along s, whose slope is d0, from the step t; return found, the last trial and its t.
 
-    if bounds is not None or constraints:
-        raise mismatch("bounds and constraints", "none, as fmincg is unconstrained", "some")
-    tol = options.pop("gtol", tol)
-    # SciPy tells custom methods to ignore the keywords that they have no use for.
-    limit = options.get("maxiter", options.get("MaxIter"))
-    searches = SEARCHES if limit is None else as_count("maxiter", limit, least=0)
-    evaluations, interrupted = 0, False
+    It seeks the Wolfe-Powell conditions f ≤ f0 + 0.01·t·d0 and d0/2 < d ≤ −d0/2, with a cubic
+    through the trial (cost f, slope d) and an anchor (fa, da) that lies w < 0 from it.
+    """
+    step, f0 = start.line(s), start.f
+    fa, da, w = f0, d0, -t
+    ceiling = np.inf  # the step of the latest trial that overshot
+    for remaining in range(20, -1, -1):
+        trial, d = step(t)
+        f = trial.f
+        overshoots = f > f0 + 0.01 * t * d0 or d > -0.5 * d0 or f == np.inf
+        found = not overshoots and d > 0.5 * d0
+        if found or remaining == 0:
+            break
 
-    def f(x: Array) -> tuple[Any, Any]:
-        nonlocal evaluations
-        evaluations += 1
-        if jac is None:
-            return fun(x, *args), computeNumericalGradient(lambda point: fun(point, *args), x)
-        return fun(x, *args), jac(x, *args)
+        A = 6 * (f - fa) / w + 3 * (d + da)
+        B = 3 * (fa - f) - w * (da + 2 * d)
+        r = np.sqrt(B * B - A * d * w * w)  # NaN if the cubic has no minimum
 
-    def stop(descent: Descent) -> bool:
-        nonlocal interrupted
-        if descent.failures:
-            return False
-        try:
-            if callback and set(signature(callback).parameters) == {"intermediate_result"}:
-                callback(intermediate_result=OptimizeResult(x=descent.x.copy(), fun=descent.f))
-            elif callback:
-                callback(descent.x.copy())
-        except StopIteration:
-            interrupted = True
-        return interrupted or (tol is not None and np.abs(descent.gradient).max() <= tol)
+        if overshoots:  # pull back towards the anchor; if the cost rose, by a parabola without d
+            ceiling = t
+            delta = w - 0.5 * da * w * w / (da * w + f - fa) if f > f0 else (r - B) / A
+            delta = max(min(delta if np.isfinite(delta) else w / 2, 0.1 * w), 0.9 * w)
+            w -= delta
+        else:  # go further, with this trial as the anchor
+            delta = limit_advance(-d * w * w / (B + r), t, w, ceiling)
+            fa, da, w = f, d, -delta
+        t += delta
+    return found, trial, t
 
-    cost = FunctionCost(f)
-    descent = descend(cost, start, searches, stop)
-    gradient = cost(descent.x)[1] if descent.failures else descent.gradient
-    if interrupted:
-        status, message = 99, "The callback raised StopIteration."
-    elif np.isfinite(descent.f) and np.abs(gradient).max() <= (1e-5 if tol is None else tol):
-        status, message = 0, "The gradient is within the tolerance."
-    elif descent.stuck:
-        status, message = 2, "Two line searches in a row failed."
-    else:
-        status, message = 1, "The number of line searches reached maxiter."
-    return OptimizeResult(
-        x=descent.x,
-        fun=descent.f,
-        jac=gradient,
-        history=np.array(descent.history),
-        nit=descent.searches,
-        nfev=evaluations,
-        njev=evaluations,
-        success=status == 0,
-        status=status,
-        message=message,
-    )
+
+def limit_advance(delta: float, t: float, w: float, ceiling: float) -> float:
+    """Correct the cubic's proposal to go delta beyond step t, by the first rule that applies."""
+    bounded, usable = ceiling < np.inf, 0 <= delta < np.inf
+    if bounded and (not usable or t + delta > ceiling):
+        return (ceiling - t) / 2
+    if not bounded and (not usable or t + delta > 3 * t):
+        return 2 * t
+    if delta < -0.1 * w:
+        return -0.1 * w
+    return max(delta, 0.9 * (ceiling - t)) if bounded else delta

@@ -1,29 +1,42 @@
-"""The kernel matrix of a training set, as SMO uses it: never whole, and in bounded memory."""
-
-from typing import Protocol
+"""The kernel matrix K[i, j] = k(xᵢ, xⱼ) of a training set, as SMO uses it: in bounded memory."""
 
 import numpy as np
 
-from ngml.algorithms.checks import Array, Indices, Matrix, as_dense, is_sparse
-from ngml.algorithms.kernels import Gaussian, Kernel, Pairwise
-from ngml.algorithms.sparsity import count_nonzero, nonzero_entries
-from ngml.compiled.jit import compiled
+from ngml.algorithms.checks import Array, Indices, Matrix, as_dense, is_sparse, nonzero_entries
+from ngml.algorithms.kernels import Kernel, Linear, Pairwise
 from ngml.system.threads import slices
 
 CACHE_BYTES = 400_000_000
+WHOLE = 256  # up to this many examples, K is computed whole
 
 
-class Gram(Protocol):
-    """The symmetric matrix K with K[i, j] = k(xᵢ, xⱼ)."""
+def kernel_matrix(X: Matrix, kernel: Kernel) -> "Gram":
+    """Return K in the form that suits the kernel and the number of examples."""
+    if isinstance(kernel, Linear):
+        return LinearGram(X)
+    return Gram(X, kernel) if X.shape[0] <= WHOLE else CachedGram(X, kernel)
+
+
+class Gram:
+    """K itself."""
+
+    def __init__(self, X: Matrix, kernel: Kernel) -> None:
+        self.X, self.K = X, kernel.matrix(X, X)
 
     def block(self, indices: Indices) -> Array:
         """Return the rows and columns `indices` of K."""
+        return self.K.take(indices, 0).take(indices, 1)
 
     def combine(self, indices: Indices, weights: Array) -> Array:
         """Return weights @ K[indices]."""
+        return weights @ self.K[indices]
+
+    def plane(self, support: Indices, beta: Array, b: float) -> tuple[Array, float]:
+        """Return w = Σβᵢxᵢ, and the bias that goes with the examples as they were given."""
+        return beta @ self.X[support], b
 
 
-class LinearGram:
+class LinearGram(Gram):
     """K = XXᵀ, through X itself, so that no row of K is ever needed.
 
     Dense examples are measured from their mean, `origin`. That moves only the SVM's bias, and
@@ -31,7 +44,7 @@ class LinearGram:
     """
 
     def __init__(self, X: Matrix) -> None:
-        if not is_sparse(X) and X.size > 100_000 and count_nonzero(X.ravel("K")) < X.size / 10:
+        if not is_sparse(X) and X.size > 100_000 and np.count_nonzero(X != 0) < X.size / 10:
             from scipy.sparse import csr_array
 
             rows, columns, values = nonzero_entries(X)
@@ -40,54 +53,25 @@ class LinearGram:
         self.X = X if is_sparse(X) else np.subtract(X, self.origin, order="C")
 
     def block(self, indices: Indices) -> Array:
-        examples: Matrix = self.X[indices]
-        if not is_sparse(examples):
-            return examples @ examples.T
-        features = examples.tocsc()
-        return _sparse_gram(features.indptr, features.indices, features.data, indices.size)
+        examples = self.X[indices]
+        if examples.shape[1] < 10_000:  # else a dense copy would be mostly zeros
+            examples = as_dense(examples)
+        return Linear().matrix(examples, examples)
 
     def combine(self, indices: Indices, weights: Array) -> Array:
         return self.X @ (weights @ self.X[indices])
 
-
-@compiled(fuse=True)
-def _sparse_gram(starts: Indices, rows: Indices, values: Array, size: int) -> Array:
-    """Return XXᵀ for X stored by columns: each feature adds to the pairs of rows that have it."""
-    K = np.zeros((size, size))
-    for f in range(starts.size - 1):
-        has, value = rows[starts[f] : starts[f + 1]], values[starts[f] : starts[f + 1]]
-        for a in range(has.size):
-            row, scale = K[has[a]], value[a]
-            for b in range(a + 1):
-                row[np.uint32(has[b])] += scale * value[b]
-    for i in range(size):
-        for j in range(i):
-            K[j, i] = K[i, j]
-    return K
+    def plane(self, support: Indices, beta: Array, b: float) -> tuple[Array, float]:
+        w = beta @ self.X[support]
+        return w, b - float(w @ self.origin)
 
 
-class WholeGram:
-    """K itself, for a training set small enough."""
-
-    def __init__(self, K: Array) -> None:
-        self.K = K
-
-    def block(self, indices: Indices) -> Array:
-        return self.K.take(indices, 0).take(indices, 1)
-
-    def combine(self, indices: Indices, weights: Array) -> Array:
-        total = np.zeros(len(self.K))
-        _add_rows(total, self.K, indices, weights)
-        return total
-
-
-class CachedGram:
+class CachedGram(Gram):
     """Rows of K are computed when first needed; the least recently used make room for them."""
 
     def __init__(self, X: Matrix, kernel: Kernel) -> None:
-        X = as_dense(X)
-        self.X, self.kernel = X - X.mean(axis=0) if isinstance(kernel, Gaussian) else X, kernel
-        m = len(X)
+        self.X, self.kernel = as_dense(X), kernel
+        self.rows_of, m = kernel.against(self.X), len(self.X)
         capacity = min(m, max(1, CACHE_BYTES // (8 * m)))
         self.rows = np.empty((capacity, m))  # memory is taken only as rows are written
         self.slot_of = np.full(m, -1)
@@ -103,9 +87,11 @@ class CachedGram:
         return self.kernel.matrix(examples, examples)
 
     def combine(self, indices: Indices, weights: Array) -> Array:
+        from ngml.compiled.smo import add_rows
+
         total = np.zeros(len(self.X))
         for part in slices(indices.size, self.batch):
-            _add_rows(total, self.rows, self._slots(indices[part]), weights[part])
+            add_rows(total, self.rows, self._slots(indices[part]), weights[part])
         return total
 
     def _slots(self, indices: Indices) -> Indices:
@@ -123,13 +109,5 @@ class CachedGram:
             self.slot_of[self.owner[free[free < self.filled]]] = -1
         self.filled += missing.size
         self.slot_of[missing], self.owner[free], self.last_use[free] = free, missing, self.clock
-        self.rows[free] = self.kernel.matrix(self.X[missing], self.X)
+        self.rows[free] = self.rows_of(self.X[missing])
         return self.slot_of[indices]
-
-
-@compiled(fuse=True)
-def _add_rows(total: Array, rows: Array, slots: Indices, weights: Array) -> None:
-    for k in range(slots.size):
-        row, weight = rows[slots[k]], weights[k]
-        for j in range(total.size):
-            total[j] += weight * row[j]

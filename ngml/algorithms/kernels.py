@@ -4,41 +4,31 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NoReturn, TypeAlias
+from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ngml.algorithms.checks import (
-    Array,
-    Matrix,
-    as_dense,
-    as_number,
-    as_positive,
-    as_vector,
-    mismatch,
-)
-from ngml.algorithms.distances import gaussian_matrix
+from ngml.algorithms.checks import Array, Matrix, as_dense, as_number, as_positive, as_vector
+from ngml.algorithms.features import squared_lengths
 
 KernelFunction: TypeAlias = Callable[[Array, Array], Any]
 
 
 def linearKernel(x1: ArrayLike, x2: ArrayLike) -> float:
     """Return the dot product x1·x2 of two vectors, both (n,) (ex6)."""
-    if _are_probes(x1, x2):
-        return _Answer(Linear())  # type: ignore[return-value]
     x1, x2 = _as_pair(x1, x2)
-    return float(x1.dot(x2))
+
+    return float(x1 @ x2)
 
 
 def gaussianKernel(x1: ArrayLike, x2: ArrayLike, sigma: float) -> float:
     """Return exp(−‖x1 − x2‖² / 2σ²) for two vectors, both (n,) (ex6)."""
-    sigma = as_positive("sigma", sigma)
-    if _are_probes(x1, x2):
-        return _Answer(Gaussian(sigma))  # type: ignore[return-value]
-    x1, x2 = _as_pair(x1, x2)
-    difference = (x1 - x2) / sigma
-    return math.exp(-difference.dot(difference) / 2)
+    sigma, (x1, x2) = as_positive("sigma", sigma), _as_pair(x1, x2)
+
+    difference = x1 - x2
+    return math.exp(-float(difference.dot(difference)) / (2 * sigma) / sigma)
 
 
 def _as_pair(x1: ArrayLike, x2: ArrayLike) -> tuple[Array, Array]:
@@ -52,6 +42,10 @@ class Kernel(ABC):
     @abstractmethod
     def matrix(self, A: Matrix, B: Matrix) -> Array:
         """Return k(a, b) for each row a of A (down) and each row b of B (across)."""
+
+    def against(self, B: Matrix) -> Callable[[Matrix], Array]:
+        """Return `matrix` as a function of A alone, with the work on B done once."""
+        return partial(self.matrix, B=B)
 
     def __call__(self, x1: ArrayLike, x2: ArrayLike) -> float:
         x1, x2 = _as_pair(x1, x2)
@@ -69,7 +63,35 @@ class Gaussian(Kernel):
     sigma: float
 
     def matrix(self, A: Matrix, B: Matrix) -> Array:
-        return gaussian_matrix(as_dense(A), as_dense(B), self.sigma)
+        return self.against(B)(A)
+
+    def against(self, B: Matrix) -> Callable[[Matrix], Array]:
+        """In units of σ, −‖a − b‖²/2 = a·b − ‖a‖²/2 − ‖b‖²/2: one matrix product for all pairs."""
+        B = as_dense(B)
+        origin = B.mean(axis=0)
+        right = self._extended(B, origin, -1)
+
+        def matrix(A: Matrix) -> Array:
+            left = self._extended(as_dense(A), origin, -2)
+            if left is not None and right is not None:
+                exponents = left @ right.T
+            else:
+                from scipy.spatial.distance import cdist
+
+                exponents = cdist(as_dense(A), B, "sqeuclidean")
+                with np.errstate(over="ignore"):
+                    exponents *= -min(0.5 / self.sigma / self.sigma, np.finfo(float).max)
+            return np.exp(exponents, out=exponents)
+
+        return matrix
+
+    def _extended(self, X: Array, origin: Array, place: int) -> Array | None:
+        """Return the rows [x, 1, 1] with −‖x‖²/2 at `place`; None if their sums would cancel."""
+        rows = np.ones((len(X), X.shape[1] + 2))
+        with np.errstate(over="ignore"):
+            np.divide(X - origin, self.sigma, out=rows[:, :-2])
+        rows[:, place] = squared_lengths(rows[:, :-2]) / -2
+        return rows if rows[:, place].min() > -1e4 else None  # an error of 1e4·ε at most
 
 
 @dataclass(frozen=True)
@@ -79,44 +101,9 @@ class Pairwise(Kernel):
     function: KernelFunction
 
     def matrix(self, A: Matrix, B: Matrix) -> Array:
-        A, B = as_dense(A).copy(), as_dense(B).copy()  # the function is not ours
-        name = "kernelFunction's result"
-        return np.array([[as_number(name, self.function(a, b)) for b in B] for a in A])
+        A, B = as_dense(A), as_dense(B)
+        return np.array([[self.value(a, b) for b in B] for a in A])
 
-
-def as_kernel(kernelFunction: KernelFunction) -> Kernel:
-    """Return the fastest `Kernel` that is certain to equal a function of two vectors.
-
-    The function is called on two probes, which allow no arithmetic and no comparison. If it
-    hands them to one of our kernels and returns the equally opaque answer untouched, it is that
-    kernel. Anything more, such as 2 * gaussianKernel(…), fails, and is then computed by pairs.
-    """
-    if isinstance(kernelFunction, Kernel):
-        return kernelFunction
-    if not callable(kernelFunction):
-        expected = "a function of two vectors, such as linearKernel"
-        raise mismatch("kernelFunction", expected, f"{kernelFunction!r:.60}")
-    try:
-        answer = kernelFunction(*_PROBES)
-    except Exception:  # a fault that is not due to the probes comes again with real vectors
-        answer = None
-    return answer.kernel if isinstance(answer, _Answer) else Pairwise(kernelFunction)
-
-
-class _Opaque:
-    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
-        raise TypeError("a probe has no value")
-
-    __bool__ = __eq__ = __ne__ = __array__ = _refuse
-
-
-class _Answer(_Opaque):
-    def __init__(self, kernel: Kernel) -> None:
-        self.kernel = kernel
-
-
-_PROBES: tuple[Any, Any] = (_Opaque(), _Opaque())
-
-
-def _are_probes(x1: object, x2: object) -> bool:
-    return type(x1) is _Opaque and type(x2) is _Opaque and x1 is not x2
+    def value(self, a: Array, b: Array) -> float:
+        """Call the function, on copies because it is not ours."""
+        return as_number("kernelFunction's result", self.function(a.copy(), b.copy()))

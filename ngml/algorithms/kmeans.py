@@ -1,9 +1,8 @@
 """K-means clustering (ex7)."""
 
 from collections.abc import Callable
-from functools import partial, reduce
-from operator import iadd
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,17 +15,13 @@ from ngml.algorithms.checks import (
     as_data,
     as_labels,
     as_matrix,
-    is_finite,
     mismatch,
     refuse,
 )
-from ngml.algorithms.nearest import FEW_FEATURES, nearest
 from ngml.algorithms.randomness import Seed, randperm
-from ngml.compiled.jit import compiled
-from ngml.system.threads import in_parallel, slices
 
 T = TypeVar("T")
-_CHUNK = 1 << 18  # numbers in the arrays that one piece of the work goes through
+LARGE = 2_000_000  # m·n·K: from here on, the compiled loop is worth loading
 
 
 def findClosestCentroids(X: ArrayLike, centroids: ArrayLike) -> Indices:
@@ -36,14 +31,20 @@ def findClosestCentroids(X: ArrayLike, centroids: ArrayLike) -> Indices:
     cluster's, from `computeCentroids`) is never chosen (ex7).
     """
     X, centroids = _as_points(X, "centroids", centroids, finite=False)
-    if is_finite(centroids):
-        return _assign(X, centroids) + 1
-    if np.isinf(centroids).any():
-        raise refuse("centroids", "finite numbers or NaN", centroids, np.isinf(centroids))
-    alive = np.flatnonzero(~np.isnan(centroids).any(axis=1))
-    if not alive.size:
-        raise mismatch("centroids", "at least one row without NaN", "NaN in every row")
-    return alive[_assign(X, centroids[alive])] + 1
+    alive = _rows_without_nan(centroids)
+
+    return alive[closest(X, centroids[alive])] + 1
+
+
+def closest(X: Array, centroids: Array) -> Indices:
+    """Return the row of `centroids`, from 0, that is closest to each example."""
+    if X.size * len(centroids) >= LARGE:
+        from ngml.compiled.nearest import nearest
+
+        return nearest(X, centroids)
+    features = np.ascontiguousarray(X.T)
+    distances = np.square(features - centroids[:, :, None]).sum(axis=1)  # (K, m)
+    return distances.argmin(axis=0)
 
 
 def computeCentroids(X: ArrayLike, idx: ArrayLike, K: int) -> Array:
@@ -51,11 +52,21 @@ def computeCentroids(X: ArrayLike, idx: ArrayLike, K: int) -> Array:
 
     X is (m, n); idx is (m,), with numbers from 1 to K. An empty cluster gives a row of NaN.
     """
-    X, idx = as_data(X, idx, target="idx")
-    K = as_count("K", K)
-    totals = np.zeros((K, X.shape[1] + 1))
-    _add_to_clusters(totals, X, as_labels("idx", idx, K) - 1)
-    return cluster_means(totals, np.full((K, X.shape[1]), np.nan))
+    (X, idx), K = as_data(X, idx, target="idx"), as_count("K", K)
+
+    return cluster_means(cluster_totals(X, as_labels("idx", idx, K) - 1, K))
+
+
+def cluster_totals(X: Array, idx: Indices, K: int) -> Array:
+    """Return a row for each cluster, from 0: the sum of its examples, and then their number."""
+    sums = [np.bincount(idx, weights=feature, minlength=K) for feature in X.T]
+    return np.column_stack([*sums, np.bincount(idx, minlength=K)])
+
+
+def cluster_means(totals: Array) -> Array:
+    """Return each cluster's sum over its count, which is NaN for an empty one."""
+    with np.errstate(invalid="ignore"):
+        return totals[:, :-1] / totals[:, -1:]
 
 
 def kMeansInitCentroids(X: ArrayLike, K: int, rng: Seed = None) -> Array:
@@ -64,38 +75,56 @@ def kMeansInitCentroids(X: ArrayLike, K: int, rng: Seed = None) -> Array:
     `rng` is a seed or a NumPy generator; a seed s gives what Octave does after rand("state", s).
     """
     examples = as_matrix("X", X)
-    m = len(examples)
-    return examples[randperm(m, as_count("K", K, most=m, why="the number of examples"), rng)]
+    K = as_count("K", K, most=len(examples), why="the number of examples")
+
+    return examples[randperm(len(examples), K, rng)]
 
 
-def run_kmeans(
-    X: ArrayLike,
-    initial_centroids: ArrayLike,
-    max_iters: int,
-    watch: Callable[[Array, Array, Array, Indices, int], object] | None = None,
+def runkMeans(
+    X: ArrayLike, initial_centroids: ArrayLike, max_iters: int, plot_progress: Any = False
 ) -> tuple[Array, Indices]:
-    """`runkMeans`, with `watch(X, centroids, previous, idx, i)` called after each assignment."""
+    """Assign each example to its closest centroid, then move each centroid to its examples' mean,
+    `max_iters` times; return centroids and idx (ex7).
+
+    X is (m, n); the centroids are (K, n). idx (m,) is the last assignment, from 1, made before
+    the last move. The centroid of an empty cluster stays where it is. `plot_progress` is True to
+    draw the centroids' paths on the current axes, or a function like `plotProgresskMeans`.
+    """
     X, centroids = _as_points(X, "initial_centroids", initial_centroids)
-    step = partial(assign_and_total, X)
-    return move_centroids(step, centroids, max_iters, partial(watch, X) if watch else None)
+
+    def step(centroids: Array) -> tuple[Indices, Array]:
+        idx, totals = assign_and_total(X, centroids)
+        return idx + 1, cluster_means(totals)
+
+    return move_centroids(step, centroids, max_iters, plot_progress and partial(plot_progress, X))
 
 
 def move_centroids(
     step: Callable[[Array], tuple[T, Array]],
     centroids: Array,
     max_iters: int,
-    watch: Callable[[Array, Array, T, int], object] | None = None,
+    watch: Callable[..., object] | None = None,
 ) -> tuple[Array, T]:
-    """The loop of K-means, where `step(centroids)` is `assign_and_total` on all the examples."""
+    """The loop of K-means, where `step(centroids)` returns idx and the clusters' means."""
     previous = centroids
     for i in range(1, as_count("max_iters", max_iters) + 1):
-        idx, totals = step(centroids)
+        idx, means = step(centroids)
         if watch:
-            watch(centroids, previous, idx, i)
-        previous, centroids = centroids, cluster_means(totals, centroids)
+            watch(centroids, previous, idx, len(centroids), i)
+        previous, centroids = centroids, np.where(np.isnan(means), centroids, means)
         if not watch and np.array_equal(previous, centroids):
             break  # every further iteration would repeat this one
     return centroids, idx
+
+
+def assign_and_total(X: Array, centroids: Array) -> tuple[Indices, Array]:
+    """Return `closest`, and the `cluster_totals` that follow from it."""
+    if X.size * len(centroids) >= LARGE:
+        from ngml.compiled.nearest import nearest_and_totals
+
+        return nearest_and_totals(X, centroids)
+    idx = closest(X, centroids)
+    return idx, cluster_totals(X, idx, len(centroids))
 
 
 def _as_points(
@@ -111,43 +140,10 @@ def _as_points(
     return examples, as_matrix(name, centroids, columns=n, why="the columns of X", finite=finite)
 
 
-def _chunks(X: Array, centroids: Array) -> list[slice]:
-    return slices(len(X), max(256, _CHUNK // max(centroids.shape)))
-
-
-def _assign(X: Array, centroids: Array) -> Indices:
-    chunks, blas = _chunks(X, centroids), X.shape[1] > FEW_FEATURES
-    return np.concatenate(in_parallel(lambda rows: nearest(X[rows], centroids), chunks, blas))
-
-
-def assign_and_total(X: Array, centroids: Array) -> tuple[Indices, Array]:
-    """Return each example's closest centroid, from 1, and each cluster's sum and count."""
-    idx, chunks = np.empty(len(X), np.int64), _chunks(X, centroids)
-
-    def total(share: slice) -> Array:
-        totals = np.zeros((len(centroids), X.shape[1] + 1))
-        for rows in chunks[share]:
-            closest = nearest(X[rows], centroids)
-            _add_to_clusters(totals, X[rows], closest)
-            np.add(closest, 1, out=idx[rows])
-        return totals
-
-    shares = slices(len(chunks), len(chunks) // 32 + 1)
-    return idx, reduce(iadd, in_parallel(total, shares, blas=X.shape[1] > FEW_FEATURES))
-
-
-@compiled()
-def _add_to_clusters(totals: Array, X: Array, idx: Indices) -> None:
-    """Add each example, and then 1 to count it, to the row of `totals` that idx names from 0."""
-    m, n = X.shape
-    for i in range(m):
-        k = np.uint64(idx[i])
-        for j in range(n):
-            totals[k, j] += X[i, j]
-        totals[k, n] += 1.0
-
-
-def cluster_means(totals: Array, if_empty: Array) -> Array:
-    """Return each cluster's mean from its sum and count, or its row of `if_empty`."""
-    counts = totals[:, -1:]
-    return np.divide(totals[:, :-1], counts, out=if_empty.copy(), where=counts > 0)
+def _rows_without_nan(centroids: Array) -> Indices:
+    if np.isinf(centroids).any():
+        raise refuse("centroids", "finite numbers or NaN", centroids, np.isinf(centroids))
+    rows = np.flatnonzero(~np.isnan(centroids).any(axis=1))
+    if not rows.size:
+        raise mismatch("centroids", "at least one row without NaN", "NaN in every row")
+    return rows

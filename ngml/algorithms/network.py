@@ -1,13 +1,11 @@
 """Neural networks of logistic units (ex3, ex4).
 
-A layer's matrix Theta is (units, inputs+1), bias first, and unrolls by columns. So the same
-numbers, read by rows, are its transpose W: the bias in W[0], and a layer is A @ W[1:] + W[0].
+A layer's matrix Theta is (units, inputs+1), bias first. Its inputs a, scores z and errors delta
+have a row for each example.
 """
 
-from collections.abc import Callable, Sequence
-from functools import reduce
+from collections.abc import Sequence
 from itertools import pairwise
-from operator import iadd
 from typing import Any
 
 import numpy as np
@@ -22,18 +20,12 @@ from ngml.algorithms.checks import (
     as_matrix,
     as_number,
     as_vector,
+    checks_z,
 )
-from ngml.algorithms.cost import Cost
-from ngml.algorithms.numerical_gradient import gradient_error
+from ngml.algorithms.cost import Cost, roll, stands_for, unroll
+from ngml.algorithms.gradient_check import gradient_error
+from ngml.algorithms.logistic import cross_entropy, g, logistic_loss
 from ngml.algorithms.randomness import Seed, rand
-from ngml.algorithms.sigmoid import activate, cross_entropy
-from ngml.algorithms.thin_products import dot
-from ngml.algorithms.unrolling import unroll
-from ngml.compiled.jit import compiled
-from ngml.system.threads import in_parallel, slices
-
-INITIAL_RANGE = 0.12
-_BLOCK = 80_000  # activations in one thread's piece of the work
 
 
 def nnCostFunction(
@@ -54,169 +46,61 @@ def nnCostFunction(
     each unrolled by columns: `ravel(order="F")`. X is (m, input), without ones; y is (m,), with
     labels from 1 to num_labels.
     """
-    cost = network_cost(input_layer_size, hidden_layer_size, num_labels, X, y, lambda_)
-    return cost(as_vector("nn_params", nn_params, cost.size, "Theta1 and Theta2 unrolled"))
+    sizes = _as_sizes(input_layer_size, hidden_layer_size, num_labels)
+    (X, Y), lambda_ = _as_examples(sizes, X, y), as_number("lambda_", lambda_, least=0)
+    params = as_vector("nn_params", nn_params, count_weights(sizes), "Theta1 and Theta2 unrolled")
+    (Theta1, Theta2), m = layers_of(params, sizes), len(Y)
+
+    # The forward pass.
+    a2 = g(layer(X, Theta1))
+    z3 = layer(a2, Theta2)
+    w = without_biases(params, sizes)
+    J = (cross_entropy(z3, Y).sum() + lambda_ * (w @ w) / 2) / m
+
+    # Backpropagation.
+    delta3 = g(z3) - Y
+    delta2 = backpropagate(delta3, Theta2, a2)
+    grad = (unroll(layer_gradient(delta2, X), layer_gradient(delta3, a2)) + lambda_ * w) / m
+    return float(J), grad
 
 
-def network_cost(
-    input_layer_size: int,
-    hidden_layer_size: int,
-    num_labels: int,
-    X: Matrix,
-    y: ArrayLike,
-    lambda_: float,
-) -> "NetworkCost":
-    """Return `nnCostFunction` as a function of nn_params alone."""
-    n = as_count("input_layer_size", input_layer_size)
-    hidden = as_count("hidden_layer_size", hidden_layer_size)
-    return labelled_cost((n, hidden, as_count("num_labels", num_labels)), X, y, lambda_)
+def layer(a: Matrix, Theta: Array) -> Array:
+    """Return the scores z = [1, a] Thetaᵀ. Stored unit by unit, they are quickest to work on."""
+    return (Theta[:, 1:] @ a.T + Theta[:, :1]).T
 
 
-def labelled_cost(sizes: Sequence[int], X: Matrix, y: ArrayLike, lambda_: float) -> "NetworkCost":
-    """Return the cost of a network of any depth, for labels y from 1 to sizes[-1]."""
-    sizes = [as_count("sizes", size) for size in sizes]
-    X = as_matrix("X", X, columns=sizes[0], why="one column per input (no ones)", sparse=True)
-    Y = as_labels("y", y, sizes[-1], X.shape[0])[:, None] == np.arange(1, sizes[-1] + 1)
-    return NetworkCost(sizes, X, Y.astype(float), as_number("lambda_", lambda_, least=0))
+def backpropagate(delta: Array, Theta: Array, a: Array) -> Array:
+    """Hand a layer's errors back through its weights, and through g′ = a(1 − a) of its inputs."""
+    return (Theta[:, 1:].T @ delta.T).T * a * (1 - a)
 
 
-def count_weights(sizes: Sequence[int]) -> int:
-    """Return the length of a network's unrolled parameters, biases included."""
-    return sum((inputs + 1) * units for inputs, units in pairwise(sizes))
+def layer_gradient(delta: Array, a: Matrix) -> Array:
+    """Return deltaᵀ [1, a]: each unit's error times each of its inputs, summed over examples."""
+    return np.column_stack([delta.sum(axis=0), delta.T @ a])
 
 
-def layers_of(params: Array, sizes: Sequence[int]) -> list[Array]:
-    """Return each layer's W, as a view of `params`."""
-    layers, start = [], 0
-    for inputs, units in pairwise(sizes):
-        end = start + (inputs + 1) * units
-        layers.append(params[start:end].reshape(inputs + 1, units))
-        start = end
-    return layers
+@checks_z
+def sigmoidGradient(z: Any) -> Any:
+    """Return g′(z) = g(z) (1 − g(z)) for each entry of z, in the shape of z (ex4)."""
+    small = g(-np.abs(z))  # the slope is even, and on this side nothing rounds to 1
+    return small * (1 - small)
 
 
-def output_scores(params: Array, sizes: Sequence[int], X: Matrix) -> Array:
-    """Return the last layer's scores (m, sizes[-1]), before its sigmoid."""
-    first, *later = layers_of(params, sizes)
-    return feed_forward(_layer(X, first), later)[0]
-
-
-class NetworkCost(Cost):
-    """The cost of a network whose layers have `sizes` units, for targets Y (m, sizes[-1])."""
-
-    def __init__(self, sizes: Sequence[int], X: Matrix, Y: Array, lambda_: float) -> None:
-        self.X, self.Y, self.lambda_ = X, Y, lambda_
-        self.sizes, self.size = sizes, count_weights(sizes)
-        # An even number of blocks, so that two cores finish together.
-        pairs = min(16, round(len(Y) * sum(sizes[1:]) / max(_BLOCK, self.size / 2) / 2))
-        self._blocks = [(rows, X[rows]) for rows in slices(len(Y), len(Y) // max(1, 2 * pairs) + 1)]
-
-    def layers(self, params: Array) -> list[Array]:
-        """Return each layer's W, as a view of `params`."""
-        return layers_of(params, self.sizes)
-
-    def forward(self, theta: Array) -> Array:
-        W, Z = self.layers(theta)[0], np.empty((len(self.Y), self.sizes[1]), theta.dtype)
-
-        def score(rows: slice, X: Matrix) -> None:
-            Z[rows] = _layer(X, W)
-
-        self._over_blocks(score)
-        return Z.ravel()
-
-    def finish(self, z: Array, theta: Array) -> tuple[float, Array, Array]:
-        m, weights = len(self.Y), self.layers(theta)
-        first, by_z = z.reshape(m, -1), np.empty((m, self.sizes[1]), z.dtype)
-
-        def backpropagate(rows: slice, _: Matrix) -> tuple[float, Array]:
-            Z, activations = feed_forward(first[rows], weights[1:])
-            J, delta = cross_entropy(Z.ravel(), self.Y[rows].ravel(), 1 / m)
-            delta, gradient = delta.reshape(Z.shape), np.zeros_like(theta)
-            later = zip(activations, weights[1:], self.layers(gradient)[1:], strict=True)
-            for A, W, G in reversed(list(later)):
-                _add_gradient(G, A, delta)
-                delta = _through_sigmoid(delta @ W[1:].T, A)
-            by_z[rows] = delta
-            return J, gradient
-
-        costs, gradients = zip(*self._over_blocks(backpropagate), strict=True)
-        penalty = theta * (self.lambda_ / m)
-        for W in self.layers(penalty):
-            W[0] = 0.0  # biases have no penalty
-        return sum(costs) + dot(penalty, theta) / 2, by_z.ravel(), sum(gradients, penalty)
-
-    def backward(self, by_z: Array) -> Array:
-        delta = by_z.reshape(len(self.Y), -1)
-
-        def first_layer(rows: slice, X: Matrix) -> Array:
-            gradient = np.zeros(self.size, by_z.dtype)
-            _add_gradient(self.layers(gradient)[0], X, delta[rows])
-            return gradient
-
-        return reduce(iadd, self._over_blocks(first_layer))
-
-    def _over_blocks(self, work: Callable[[slice, Matrix], Any]) -> list[Any]:
-        """Share the examples among the cores."""
-        return in_parallel(lambda block: work(*block), self._blocks, blas=True)
-
-
-def _layer(A: Matrix, W: Array) -> Array:
-    return _add_bias(A @ W[1:], W[0])
-
-
-def _add_gradient(G: Array, A: Matrix, delta: Array) -> None:
-    """Add [1, A]ᵀ·delta to G."""
-    _add_column_sums(G[0], delta)
-    G[1:] += A.T @ delta
-
-
-# NumPy is slow along short rows, and would make a new array for each operation.
-@compiled()
-def _add_bias(Z: Array, bias: Array) -> Array:
-    for i in range(len(Z)):
-        for j in range(bias.size):
-            Z[i, j] += bias[j]
-    return Z
-
-
-@compiled()
-def _add_column_sums(total: Array, delta: Array) -> None:
-    for i in range(len(delta)):
-        for j in range(total.size):
-            total[j] += delta[i, j]
-
-
-@compiled()
-def _through_sigmoid(delta: Array, A: Array) -> Array:
-    """Return delta · g′(z), where A = g(z)."""
-    flat, a = delta.reshape(-1), A.ravel()
-    for i in range(flat.size):
-        flat[i] *= a[i] * (1 - a[i])
-    return delta
-
-
-def feed_forward(Z: Array, later_layers: Sequence[Array]) -> tuple[Array, list[Array]]:
-    """From the first layer's scores, return the last layer's and the activations in between."""
-    activations = []
-    for W in later_layers:
-        activations.append(activate(Z))
-        Z = _layer(activations[-1], W)
-    return Z, activations
-
-
-def predict(Theta1: ArrayLike, Theta2: ArrayLike, X: Matrix) -> Indices:
+def predict(Theta1: Matrix, Theta2: Matrix, X: Matrix) -> Indices:
     """Return p (m,): the label, from 1, of the most active output unit (ex3, ex4).
 
     Theta1 is (hidden, n+1) and Theta2 (num_labels, hidden+1), biases first; X is (m, n), without
     ones. Of equal outputs the first wins.
     """
-    W1 = as_matrix("Theta1", Theta1).T
+    Theta1 = as_matrix("Theta1", Theta1)
     why = "a bias and one column per row of Theta1"
-    W2 = as_matrix("Theta2", Theta2, columns=W1.shape[1] + 1, why=why).T
+    Theta2 = as_matrix("Theta2", Theta2, columns=len(Theta1) + 1, why=why)
     why = "one column fewer than Theta1 (no ones)"
-    X = as_matrix("X", X, columns=len(W1) - 1, why=why, sparse=True)
-    # The last g keeps the order of the scores, but would round all large ones to 1.
-    return feed_forward(_layer(X, W1), [W2])[0].argmax(axis=1) + 1
+    X = as_matrix("X", X, columns=Theta1.shape[1] - 1, why=why, sparse=True)
+
+    a2 = g(layer(X, Theta1))
+    z3 = layer(a2, Theta2)
+    return z3.argmax(axis=1) + 1  # g would keep the order, but round large scores into false ties
 
 
 def randInitializeWeights(L_in: int, L_out: int, rng: Seed = None) -> Array:
@@ -224,14 +108,14 @@ def randInitializeWeights(L_in: int, L_out: int, rng: Seed = None) -> Array:
 
     `rng` is a seed or a NumPy generator; a seed s gives what Octave does after rand("state", s).
     """
-    uniform = rand(as_count("L_out", L_out), as_count("L_in", L_in) + 1, rng)
-    return uniform * (2 * INITIAL_RANGE) - INITIAL_RANGE
+    L_out, L_in, limit = as_count("L_out", L_out), as_count("L_in", L_in), 0.12
+    return rand(L_out, L_in + 1, rng) * 2 * limit - limit
 
 
 def debugInitializeWeights(fan_out: int, fan_in: int) -> Array:
     """Return W (fan_out, fan_in+1), filled by columns with sin(1)/10, sin(2)/10, … (ex4)."""
     rows, columns = as_count("fan_out", fan_out), as_count("fan_in", fan_in, least=0) + 1
-    return (np.sin(np.arange(1.0, rows * columns + 1)) / 10).reshape(columns, rows).T
+    return np.sin(np.arange(1.0, rows * columns + 1)).reshape(rows, columns, order="F") / 10
 
 
 def checkNNGradients(lambda_: float = 0) -> float:
@@ -240,10 +124,112 @@ def checkNNGradients(lambda_: float = 0) -> float:
     A right backpropagation gives less than 1e-9.
     """
     params, problem = checking_problem()
-    return gradient_error(network_cost(*problem, lambda_), params)
+    return gradient_error(lambda p: nnCostFunction(p, *problem, lambda_), params)
 
 
 def checking_problem() -> tuple[Array, tuple[int, int, int, Array, Indices]]:
     """Return a small network's nn_params, and the further arguments of its cost up to y."""
     params = unroll(debugInitializeWeights(5, 3), debugInitializeWeights(3, 5))
     return params, (3, 5, 3, debugInitializeWeights(5, 2), np.array([2, 3, 1, 2, 3]))
+
+
+# The same pieces serve any depth. `sizes` lists the units of each layer, inputs first.
+
+
+def count_weights(sizes: Sequence[int]) -> int:
+    """Return the length of a network's unrolled parameters, biases included."""
+    return sum((inputs + 1) * units for inputs, units in pairwise(sizes))
+
+
+def layers_of(params: Array, sizes: Sequence[int]) -> list[Array]:
+    """Return each layer's Theta, as a view of `params`."""
+    return roll(params, [(units, inputs + 1) for inputs, units in pairwise(sizes)])
+
+
+def without_biases(params: Array, sizes: Sequence[int]) -> Array:
+    """Return the unrolled weights with 0 for each bias, which has no penalty."""
+    w = params.copy()
+    for Theta in layers_of(w, sizes):
+        Theta[:, 0] = 0.0
+    return w
+
+
+def one_hot(y: Array | Indices, num_labels: int) -> Array:
+    """Return Y (m, num_labels): each label, from 1, as a row of zeros with one 1."""
+    return (np.arange(1, num_labels + 1)[:, None] == y).T.astype(float)
+
+
+def output_scores(params: Array, sizes: Sequence[int], X: Matrix) -> Array:
+    """Return the last layer's scores (m, sizes[-1]), before its sigmoid."""
+    first, *later = layers_of(params, sizes)
+    return _feed_forward(layer(X, first), later)[0]
+
+
+def _feed_forward(z: Array, Thetas: Sequence[Array]) -> tuple[Array, list[Array]]:
+    """From the first layer's scores, return the last layer's and the activations in between."""
+    activations = []
+    for Theta in Thetas:
+        activations.append(g(z))
+        z = layer(activations[-1], Theta)
+    return z, activations
+
+
+class NetworkCost(Cost):
+    """The cost of a network for targets Y (m, sizes[-1]). Its linear part is the first layer."""
+
+    def __init__(self, sizes: Sequence[int], X: Matrix, Y: Array, lambda_: float) -> None:
+        self.X, self.Y, self.lambda_ = X, np.asfortranarray(Y), lambda_
+        self.sizes, self.size = sizes, count_weights(sizes)
+
+    def forward(self, theta: Array) -> Array:
+        return layer(self.X, layers_of(theta, self.sizes)[0]).ravel("F")
+
+    def finish(self, z: Array, theta: Array) -> tuple[float, Array, Array]:
+        m, Thetas = len(self.Y), layers_of(theta, self.sizes)[1:]
+        scores, activations = _feed_forward(z.reshape(m, -1, order="F"), Thetas)
+        losses, delta = logistic_loss(scores, self.Y)
+        grad = self.lambda_ / m * without_biases(theta, self.sizes)
+        J, delta = losses.sum() / m + grad @ theta / 2, delta / m
+        later = zip(activations, Thetas, layers_of(grad, self.sizes)[1:], strict=True)
+        for a, Theta, Theta_grad in reversed(list(later)):
+            Theta_grad += layer_gradient(delta, a)
+            delta = backpropagate(delta, Theta, a)
+        return J, delta.ravel("F"), grad
+
+    def backward(self, by_z: Array) -> Array:
+        grad, delta = np.zeros(self.size, by_z.dtype), by_z.reshape(len(self.Y), -1, order="F")
+        layers_of(grad, self.sizes)[0][:] = layer_gradient(delta, self.X)
+        return grad
+
+    def losses(self, z: Array, theta: Array) -> Array:
+        """Return each example's loss, where z is `forward(theta)`."""
+        first, later = z.reshape(len(self.Y), -1, order="F"), layers_of(theta, self.sizes)[1:]
+        return cross_entropy(_feed_forward(first, later)[0], self.Y).sum(axis=1)
+
+
+@stands_for(nnCostFunction, "nn_params")
+def network_cost(
+    input_layer_size: int,
+    hidden_layer_size: int,
+    num_labels: int,
+    X: Matrix,
+    y: ArrayLike,
+    lambda_: float,
+) -> NetworkCost:
+    """Return `nnCostFunction` as a function of nn_params alone."""
+    return labelled_cost(_as_sizes(input_layer_size, hidden_layer_size, num_labels), X, y, lambda_)
+
+
+def labelled_cost(sizes: Sequence[int], X: Matrix, y: ArrayLike, lambda_: float) -> NetworkCost:
+    """Return the cost of a network of any depth, for labels y from 1 to sizes[-1]."""
+    sizes = [as_count("sizes", size) for size in sizes]
+    return NetworkCost(sizes, *_as_examples(sizes, X, y), as_number("lambda_", lambda_, least=0))
+
+
+def _as_sizes(*sizes: int) -> list[int]:
+    return list(map(as_count, ("input_layer_size", "hidden_layer_size", "num_labels"), sizes))
+
+
+def _as_examples(sizes: Sequence[int], X: Matrix, y: ArrayLike) -> tuple[Matrix, Array]:
+    X = as_matrix("X", X, columns=sizes[0], why="one column per input (no ones)", sparse=True)
+    return X, one_hot(as_labels("y", y, sizes[-1], X.shape[0]), sizes[-1])

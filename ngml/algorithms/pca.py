@@ -14,7 +14,9 @@ def pca(X: ArrayLike) -> tuple[Array, Array]:
     entry above 1e-10 in size is negative, so that the signs are the same on every machine.
     """
     X = as_matrix("X", X)
-    U, variances = principal_axes(X.T @ X / len(X))
+
+    Sigma = X.T @ X / len(X)
+    U, variances = principal_axes(Sigma)
     return U, np.diag(variances)
 
 
@@ -34,13 +36,17 @@ def with_fixed_signs(U: Array) -> Array:
 def projectData(X: ArrayLike, U: ArrayLike, K: int) -> Array:
     """Return Z = X U[:, :K], of shape (m, K), for X (m, n) and the components U (n, n) (ex7)."""
     U = _first_columns(U, K)
-    return as_matrix("X", X, columns=len(U), why="one column per row of U").dot(U)
+    X = as_matrix("X", X, columns=len(U), why="one column per row of U")
+
+    return X @ U
 
 
 def recoverData(Z: ArrayLike, U: ArrayLike, K: int) -> Array:
     """Return X_rec = Z U[:, :K]ᵀ, of shape (m, n), for Z (m, K) and U (n, n) (ex7)."""
     U = _first_columns(U, K)
-    return as_matrix("Z", Z, columns=U.shape[1], why="K columns").dot(U.T)
+    Z = as_matrix("Z", Z, columns=U.shape[1], why="K columns")
+
+    return Z @ U.T
 
 
 def _first_columns(U: ArrayLike, K: int) -> Array:

@@ -1,7 +1,12 @@
-"""Support vector machines (ex6)."""
+"""Support vector machines (ex6), trained by sequential minimal optimisation (SMO).
 
-from dataclasses import dataclass
-from functools import partial
+With βᵢ = αᵢyᵢ, the dual is: maximise y·β − ½ βᵀKβ, with Σβ = 0 and each βᵢ between 0 and C·yᵢ.
+Its gradient is g = y − Kβ. A step raises one βᵢ and lowers one βⱼ by the same amount, and gains
+as long as gᵢ > gⱼ. So β is optimal when the *gap*, from the lowest g that may fall up to the
+highest g that may rise, is closed; the bias b lies where the two meet.
+"""
+
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
@@ -22,12 +27,14 @@ from ngml.algorithms.checks import (
     mismatch,
     refuse,
 )
-from ngml.algorithms.gram import CachedGram, LinearGram
-from ngml.algorithms.kernels import Kernel, KernelFunction, Linear, as_kernel, gaussianKernel
-from ngml.algorithms.smo import solve_dual
+from ngml.algorithms.gram import kernel_matrix
+from ngml.algorithms.kernels import Gaussian, Kernel, KernelFunction, Linear, Pairwise
+from ngml.algorithms.recognition import confirm, for_new_examples, recognise
 from ngml.system.threads import slices
 
 GRID = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
+LARGE = 100  # examples: from here on, the compiled steps are worth loading
+WORKING_SET = 256
 _PAIRS_AT_ONCE = 1 << 21  # bounds the memory of a prediction
 
 
@@ -47,6 +54,8 @@ class SvmModel:
     kernelFunction: KernelFunction
     kernel: Kernel
     """`kernelFunction` as it was in training: a lambda's sigma may have been rebound since."""
+    rows: Indices
+    """Where the support vectors stood in the training set, from 0."""
 
     def __getitem__(self, name: str) -> Any:
         return vars(self)[name]
@@ -66,25 +75,118 @@ def svmTrain(
     conditions hold within `tol`, or `max_passes` sweeps in a row have made no progress.
 
     X is (m, n), without ones, and may be SciPy sparse; Y is (m,), of 0 and 1 or of −1 and 1.
-    `kernelFunction` is any function of two vectors. `linearKernel` and
-    `lambda x1, x2: gaussianKernel(x1, x2, sigma)` are recognised, and computed for whole matrices.
+    `kernelFunction` is any function of two vectors. One that has the values of the linear or of a
+    Gaussian kernel, however it is written, is computed for whole matrices at once.
     """
     X, Y = as_data(X, Y, sparse=True, target="Y")
-    y, kernel = as_signs("Y", Y), as_kernel(kernelFunction)
+    y, kernel = as_signs("Y", Y), recognise(kernelFunction, X)
     if abs(y.sum()) == y.size:
         raise mismatch("Y", "examples of both classes", f"only one class, {Y[0]:g}")
-    limits = as_positive("C", C), as_positive("tol", tol), as_count("max_passes", max_passes)
+    C, tol = as_positive("C", C), as_positive("tol", tol)
+    max_passes = as_count("max_passes", max_passes)
 
-    gram = LinearGram(X) if isinstance(kernel, Linear) else CachedGram(X, kernel)
-    beta, b = solve_dual(gram, y, *limits)
-    support = np.flatnonzero(beta)
-    beta, vectors = beta[support], X[support]
-    if isinstance(gram, LinearGram):
-        w = beta @ gram.X[support]
-        b -= float(w @ gram.origin)
-    else:
-        w = beta @ vectors
-    return SvmModel(vectors, y[support], np.abs(beta), b, w, kernelFunction, kernel)
+    K = kernel_matrix(X, kernel)
+    low, high = np.minimum(C * y, 0.0), np.maximum(C * y, 0.0)  # the box of β = α·y
+    beta, g = np.zeros(y.size), y.copy()  # g = y − Kβ is the dual's gradient
+    W = np.empty(0, np.int64)
+    best, passes = -np.inf, 0
+    while True:
+        rising, falling = np.where(beta < high, g, -np.inf), np.where(beta > low, g, np.inf)
+        gap, dual = rising.max() - falling.min(), (beta * (y + g)).sum() / 2
+        best, passes = (dual, 0) if dual > best else (best, passes + 1)
+        if not gap > tol / 2 or passes >= max_passes:
+            break
+
+        # Optimise pairs among the worst offenders W, but not far beyond where the others stand.
+        W = working_set(rising, falling, W)
+        goal = tol / 2 if W.size == y.size else max(tol / 2, gap / 10)
+        moved = optimise_pairs(K.block(W), beta[W], g[W], low[W], high[W], goal)
+        change, beta[W] = moved - beta[W], moved
+        g -= K.combine(W[change != 0], change[change != 0])
+
+    # A free multiplier's example lies on the margin. Without one, b is the middle of its range.
+    free, rows = rising == falling, np.flatnonzero(beta)
+    b = float(g[free].mean() if free.any() else (rising.max() + falling.min()) / 2)
+    w, b = K.plane(rows, beta[rows], b)
+    model = SvmModel(X[rows], y[rows], np.abs(beta[rows]), b, w, kernelFunction, kernel, rows)
+    if confirm(kernelFunction, kernel, model.X, X):
+        return model
+    model = svmTrain(X, Y, C, Pairwise(kernelFunction), tol, max_passes)  # it only resembled ours
+    return replace(model, kernelFunction=kernelFunction)
+
+
+def smo(K: Array, beta: Array, g: Array, low: Array, high: Array, goal: float, steps: int) -> bool:
+    """Improve `beta` and `g` in place, a pair at a time. Say whether the gap fell to `goal`.
+
+    The pair is the i with the highest g that may rise, and the j with which a step gains most
+    (Fan, Chen and Lin, 2005). A step of s gains s·slope − s²·curvature/2.
+    """
+    for _ in range(steps):
+        rising = np.where(beta < high, g, -np.inf)
+        i = rising.argmax()
+        slope = np.maximum(rising[i] - g, 0.0) * (beta > low)
+        if slope.max() <= goal:
+            return True
+        curvature = np.maximum(K[i, i] + K.diagonal() - 2 * K[i], 1e-100)
+        j = (slope * slope / curvature).argmax()
+
+        room_i, room_j = high[i] - beta[i], beta[j] - low[j]
+        step = min(slope[j] / curvature[j], room_i, room_j)  # the best step, clipped to the box
+        beta[i] = high[i] if step == room_i else beta[i] + step
+        beta[j] = low[j] if step == room_j else beta[j] - step
+        g -= step * (K[i] - K[j])
+    return False
+
+
+def optimise_pairs(K: Array, beta: Array, g: Array, low: Array, high: Array, goal: float) -> Array:
+    """Return the working set's β after `smo`, or after its compiled twin if the set is large."""
+    take_steps = smo
+    if beta.size >= LARGE:
+        from ngml.compiled.smo import take_steps
+    if not take_steps(K, beta, g, low, high, goal, 40 * beta.size):
+        _leap(K, beta, g, low, high)
+    return beta
+
+
+def working_set(rising: Array, falling: Array, last: Indices) -> Indices:
+    """Return the worst offenders at each end of the gap, then the last set's free members."""
+    if rising.size <= WORKING_SET:
+        return np.arange(rising.size)
+    size = WORKING_SET // 2 if rising.size < 8 * WORKING_SET else WORKING_SET
+    kept = last[rising[last] == falling[last]][: size // 2]
+    count = (size - kept.size) // 2
+    chosen = np.zeros(rising.size, bool)
+    chosen[rising.argpartition(-count)[-count:]] = True
+    chosen[falling.argpartition(count)[:count]] = True
+    chosen[kept] = False
+    return np.concatenate([chosen.nonzero()[0], kept])
+
+
+def _leap(K: Array, beta: Array, g: Array, low: Array, high: Array) -> None:
+    """Move all free multipliers at once, by Newton's method, as far as their bounds allow.
+
+    With unscaled features or a huge C, pairs alone zigzag down a narrow valley for millions of
+    steps. This follows the valley to its end.
+    """
+    while (free := np.flatnonzero((beta > low) & (beta < high))).size > 1:
+        curvature = K[np.ix_(free, free)]
+        ridge = 1e-14 * np.abs(curvature).max() * free.size + 1e-100
+        targets = np.column_stack([g[free] - g[free].mean(), np.ones(free.size)])
+        uphill, level = np.linalg.solve(curvature + ridge * np.eye(free.size), targets).T
+        d = uphill - level * (uphill.sum() / level.sum())
+        d -= d.mean()  # Σβ must stay 0
+        slope, bend = targets[:, 0].dot(d), d @ curvature @ d
+        if not slope > 0:
+            return
+        bound = np.where(d > 0, high[free], low[free])
+        room = np.divide(bound - beta[free], d, out=np.full(d.size, np.inf), where=d != 0)
+        first = room.argmin()
+        step = room[first] if slope >= bend * room[first] else slope / bend
+        beta[free] = np.clip(beta[free] + step * d, low[free], high[free])
+        g -= step * (d @ K[free])
+        if step < room[first]:
+            return
+        beta[free[first]] = bound[first]
 
 
 def as_signs(name: str, labels: Array) -> Array:
@@ -111,15 +213,18 @@ def decision_values(model: SvmModel, X: Matrix) -> Array:
     if not is_sparse(X) and (X := as_array("X", X)).shape == (n, 1):
         X = X.T  # one example, as a column
     X = as_matrix("X", X, columns=n, why="the features that the model was trained on", sparse=True)
-    if isinstance(model.kernel, Linear):
+
+    kernel = for_new_examples(model.kernelFunction, model.kernel, model.X, X)
+    if isinstance(kernel, Linear):
         return X @ model.w + model.b
-    return kernel_sums(model.kernel, model.X, model.alphas * model.y, X) + model.b
+    return kernel_sums(kernel, model.X, model.alphas * model.y, X) + model.b
 
 
 def kernel_sums(kernel: Kernel, vectors: Matrix, beta: Array, X: Matrix) -> Array:
     """Return Σ βᵢ k(vectorᵢ, x) for each row x of X, and each column of `beta`."""
     parts = slices(X.shape[0], _PAIRS_AT_ONCE // max(vectors.shape) + 1)
-    return np.concatenate([kernel.matrix(vectors, X[rows]).T @ beta for rows in parts])
+    with_vectors = kernel.against(vectors)
+    return np.concatenate([with_vectors(X[rows]) @ beta for rows in parts])
 
 
 def dataset3Params(X: Matrix, y: ArrayLike, Xval: Matrix, yval: ArrayLike) -> tuple[float, float]:
@@ -133,7 +238,7 @@ def dataset3Params(X: Matrix, y: ArrayLike, Xval: Matrix, yval: ArrayLike) -> tu
 
     def errors(pair: tuple[float, ...]) -> int:
         C, sigma = pair
-        model = svmTrain(X, y, C, partial(gaussianKernel, sigma=sigma))
+        model = svmTrain(X, y, C, Gaussian(sigma))
         return int(np.count_nonzero(svmPredict(model, Xval) != positive))
 
     C, sigma = min(product(GRID, GRID), key=errors)

@@ -1,14 +1,14 @@
 """The whole table of cases, run against Octave: what `ngml parity` shows."""
 
 import inspect
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ngml.course.case import Case
 from ngml.course.checking import check
-from ngml.course.reference import Reference, reference_file
+from ngml.course.reference import Reference
+from ngml.course.sources import octave_files, python_functions
 from ngml.parity import Comparison, Rule
 from ngml.report.blocks import Block, Chapter, Listings, Page, Table, Text, Verdict
 
@@ -108,27 +108,9 @@ def _table(rows: Sequence[Row]) -> Table:
 
 
 def _sources(case: Case) -> Listings:
-    file = reference_file(case.exercise, case.name)
-    octave = file.read_text(encoding="utf-8") if file else "% Octave's own function."
-    place = f"octave_reference/{file.parent.name}/{file.name}" if file else "Octave"
-    python = "\n\n".join(_with_its_mathematics(case.function))
-    return Listings([(case.function.__module__, "python", python), (place, "octave", octave)])
-
-
-def _with_its_mathematics(function: Any) -> list[str]:
-    """Return the source of a function, and of the algorithms that it calls, two levels deep."""
-    sources, level = dict[Any, str](), [function]
-    for _ in range(3):
-        sources |= {each: inspect.getsource(each) for each in level}
-        used = [
-            vars(inspect.getmodule(each)).get(name)
-            for each in level
-            for name in re.findall(r"(?<![\w.`])(\w+)[(,]", sources[each])
-        ]
-        level = [each for each in filter(_is_mathematics, used) if each not in sources]
-    return list(sources.values())
-
-
-def _is_mathematics(value: Any) -> bool:
-    package, _, module = getattr(value, "__module__", "").rpartition(".")
-    return package == "ngml.algorithms" and module not in ("checks", "compiled") and callable(value)
+    functions, files = python_functions(case), octave_files(case)
+    python = "\n\n".join(map(inspect.getsource, functions))
+    octave = "\n".join(file.read_text(encoding="utf-8") for file in files)
+    place = f"octave_reference/{files[0].parent.name}/{files[0].name}" if files else "Octave"
+    twin = place, "octave", octave or "% Octave's own function."
+    return Listings([(functions[0].__module__, "python", python), twin])

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ngml.algorithms.unrolling import unroll
+from ngml.algorithms.cost import roll, unroll
 from ngml.exercises.common import accuracy, sample
 from ngml.exercises.record import Report
 
@@ -52,8 +52,7 @@ def run(ex: Any, report: Report, rng: np.random.Generator) -> None:
     nn_params, costs, _ = ex.fmincg(
         ex.nnCostFunction, start, {"MaxIter": 50}, INPUTS, HIDDEN, LABELS, X, y, 1
     )
-    Theta1, Theta2 = np.split(nn_params, [HIDDEN * (INPUTS + 1)])
-    Theta1, Theta2 = Theta1.reshape(HIDDEN, -1, order="F"), Theta2.reshape(LABELS, -1, order="F")
+    Theta1, Theta2 = roll(nn_params, [(HIDDEN, INPUTS + 1), (LABELS, HIDDEN + 1)])
     report.check(accuracy=accuracy(ex.predict(Theta1, Theta2, X), y))
 
     def training(ax: Any) -> None:

@@ -9,6 +9,7 @@ from ngml.algorithms.features import with_ones
 from ngml.exercises.record import Report
 from ngml.plots.canvas import INK
 from ngml.plots.regression import plotData
+from ngml.plots.supervised import plot_errors
 
 TITLE = "Bias and variance"
 DAM = ("Change in water level", "Water flowing out of the dam")
@@ -64,7 +65,7 @@ def run(ex: Any, report: Report, rng: np.random.Generator) -> None:
     )
 
     def validation(ax: Any) -> None:
-        _errors(np.arange(len(lambdas)), error_train, error_val, ax)
+        plot_errors(np.arange(len(lambdas)), error_train, error_val, ax)
         ax.set_xticks(range(len(lambdas)), [f"{lambda_:g}" for lambda_ in lambdas], fontsize=8)
         ax.plot(best, error_val[best], "o", color=INK, mfc="none", ms=12, label="Best")
 
@@ -102,9 +103,4 @@ def _fit_line(ex: Any, report: Report, data: Any) -> None:
 
 def _learning_curve(errors: Any, ax: Any) -> None:
     error_train, error_val = errors
-    _errors(np.arange(len(error_train)) + 1, error_train, error_val, ax)
-
-
-def _errors(x: Any, error_train: Any, error_val: Any, ax: Any) -> None:
-    ax.plot(x, error_train, "o-", markersize=4, label="Training")
-    ax.plot(x, error_val, "s--", markersize=4, label="Validation")
+    plot_errors(np.arange(len(error_train)) + 1, error_train, error_val, ax)

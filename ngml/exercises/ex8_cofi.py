@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ngml.algorithms.unrolling import unroll
+from ngml.algorithms.cost import roll, unroll
 from ngml.exercises.record import Report
 
 TITLE = "Recommending films"
@@ -77,10 +77,8 @@ def _learn(ex: Any, Y: Any, R: Any, rng: np.random.Generator) -> tuple[Any, Any]
     """Return the first user's predicted rating of every film, and the cost of each iteration."""
     films, users = Y.shape
     Ynorm, Ymean = ex.normalizeRatings(Y, R)
-    params, costs, _ = ex.fmincg(
-        lambda p: ex.cofiCostFunc(p, Ynorm, R, users, films, FEATURES, LAMBDA),
-        rng.standard_normal((films + users) * FEATURES),
-        {"MaxIter": 100},
-    )
-    X, Theta = (p.reshape(-1, FEATURES, order="F") for p in np.split(params, [films * FEATURES]))
+    start = rng.standard_normal((films + users) * FEATURES)
+    problem = Ynorm, R, users, films, FEATURES, LAMBDA
+    params, costs, _ = ex.fmincg(ex.cofiCostFunc, start, {"MaxIter": 100}, *problem)
+    X, Theta = roll(params, [(films, FEATURES), (users, FEATURES)])
     return X @ Theta[0] + Ymean, costs

@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ngml.algorithms.batch import batch_descent
 from ngml.algorithms.features import with_ones
-from ngml.algorithms.least_squares import normalEqn
-from ngml.algorithms.linear import computeCost, gradientDescent
+from ngml.algorithms.linear import computeCost, gradientDescent, normalEqn
 from ngml.algorithms.logistic import logistic_cost
 from ngml.errors import MissingExtraError
 from ngml.exercises.record import Report
+from ngml.lectures.optimisers import batch_descent
 from ngml.plots.canvas import INK, PALETTE, over_grid
 from ngml.scale import Schedule, click_through, cluster, plot_convergence, stochastic_descent
 from ngml.system.threads import cores
@@ -157,7 +156,7 @@ def _map_reduce(report: Report, rng: np.random.Generator, client: Any) -> None:
 
 def _timed(cost: Any) -> tuple[float, Any]:
     """Return the seconds for one evaluation of a cost in batch descent, and the last theta."""
-    cost(np.zeros(FEATURES))  # the first call loads the compiled code
+    cost(np.zeros(FEATURES))  # the first call is slower
     start = perf_counter()
     theta, _ = batch_descent(cost, np.zeros(FEATURES), 0.1, STEPS)
     return (perf_counter() - start) / (STEPS + 1), theta

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from ngml.algorithms.curves import learning_curve
 from ngml.exercises.record import Report
-from ngml.lectures.selection import learning_curve
 from ngml.plots.canvas import BLUE, GREEN, RED
 
 TITLE = "Photo OCR"

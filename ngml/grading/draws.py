@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ngml.algorithms.anomaly import f1_scores
+from ngml.algorithms.anomaly import threshold_scores
 from ngml.algorithms.checks import Array
 from ngml.algorithms.features import with_ones
-from ngml.algorithms.sigmoid import sigmoid
+from ngml.algorithms.logistic import sigmoid
+from ngml.algorithms.network import output_scores
 from ngml.course.case import Args
 from ngml.course.draw import Draw
 
@@ -66,8 +67,7 @@ def clear_of_tied_centroids(X: Array, centroids: Array) -> bool:
 
 def clear_of_saturated_units(params: Array, *rest: Any) -> bool:
     n, hidden, labels, X, *_ = rest
-    first, second = np.split(params, [hidden * (n + 1)])
-    scores = _outputs(first.reshape(-1, hidden).T, second.reshape(-1, labels).T, X)
+    scores = output_scores(params, (n, hidden, labels), X)
     return bool(np.abs(scores).max() < _LARGEST_SCORE)
 
 
@@ -95,7 +95,7 @@ def densities(d: Draw) -> Args:
 
 def clear_of_tied_thresholds(yval: Array, pval: Array) -> bool:
     """One F1 is the best, and it is neither perfect nor that of flagging everything."""
-    scores = f1_scores(yval, pval, np.unique(pval) + 0.005)
+    scores = threshold_scores(yval, pval, np.unique(pval) + 0.005)[2]
     second, best = np.sort(np.r_[0, scores])[-2:]
     return bool(second + _MARGIN < best < 1 and scores[-1] < best)
 

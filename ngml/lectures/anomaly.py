@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ngml.algorithms.anomaly import f1_scores, log_density
+from ngml.algorithms.anomaly import log_density, threshold_scores
 from ngml.algorithms.checks import Array, as_binary, as_matrix, as_vector, mismatch
 from ngml.lectures.examples import Examples, Hold
 from ngml.lectures.transforms import apply_transforms, choose_transforms, no_transforms
@@ -66,5 +66,5 @@ def best_threshold(y: ArrayLike, log_p: ArrayLike) -> tuple[float, float]:
     values = np.unique(scores)
     middles = values / 2 + np.append(values[1:], values[-1]) / 2
     epsilons = np.maximum(middles, np.nextafter(values, np.inf))
-    F1 = f1_scores(labels, scores, epsilons)
+    F1 = threshold_scores(labels, scores, epsilons)[2]
     return float(epsilons[F1.argmax()]), float(F1.max())

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 from ngml.algorithms.checks import Array
 from ngml.algorithms.cost import Cost
 from ngml.algorithms.features import Moments, moments
-from ngml.algorithms.kmeans import run_kmeans
+from ngml.algorithms.kmeans import runkMeans
 
 
 class Examples:
@@ -29,7 +29,7 @@ class Examples:
 
     def kmeans(self, start: Array, max_iters: int) -> Array:
         """Return the centroids that K-means reaches from these."""
-        return run_kmeans(self.X, start, max_iters)[0]
+        return runkMeans(self.X, start, max_iters)[0]
 
 
 Hold: TypeAlias = Callable[..., Examples]

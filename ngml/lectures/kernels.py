@@ -1,14 +1,14 @@
 """The other kernels of the lectures. Each can be called on two vectors or given to `svmTrain`."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ngml.algorithms.checks import Array, Matrix, as_count, as_dense, as_number, as_positive, refuse
 from ngml.algorithms.kernels import Kernel, Linear
-from ngml.compiled.jit import compiled
+from ngml.system.threads import slices
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,8 @@ class ChiSquareKernel(Kernel):
     gamma: float = 1.0
 
     def matrix(self, A: Matrix, B: Matrix) -> Array:
-        return np.exp(-as_positive("gamma", self.gamma) * _summed(_counts(A), _counts(B), True))
+        distances = _summed(lambda a, b: (a - b) ** 2 / np.maximum(a + b, 1e-300), A, B)
+        return np.exp(-as_positive("gamma", self.gamma) * distances)
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class IntersectionKernel(Kernel):
     """Σ min(x1, x2), for histograms."""
 
     def matrix(self, A: Matrix, B: Matrix) -> Array:
-        return _summed(_counts(A), _counts(B), False)
+        return _summed(np.minimum, A, B)
 
 
 def _counts(histograms: Matrix) -> Array:
@@ -48,16 +49,13 @@ def _counts(histograms: Matrix) -> Array:
     return histograms
 
 
-@compiled(reorder=True)
-def _summed(A: Array, B: Array, chi_square: bool) -> Array:
+def _summed(term: Callable[[Array, Array], Array], A: Matrix, B: Matrix) -> Array:
+    """Return Σ term(a, b) over the features, for each row a of A and each row b of B."""
+    A, B = _counts(A), _counts(B)
     K = np.empty((len(A), len(B)))
-    for i in range(len(A)):
-        for j in range(len(B)):
-            total = 0.0
-            for f in range(A.shape[1]):
-                a, b = A[i, f], B[j, f]
-                total += (a - b) ** 2 / max(a + b, 1e-300) if chi_square else min(a, b)
-            K[i, j] = total
+    for across in slices(len(B), 2**15 // B.shape[1] + 1):  # in blocks that fit the cache
+        for down in slices(len(A), 2**15 // B[across].size + 1):
+            K[down, across] = np.einsum("abf->ab", term(A[down, None], B[across]))
     return K
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ngml.algorithms.checks import Array, Indices, as_count, as_data, as_matrix
-from ngml.algorithms.distances import squared_lengths
-from ngml.algorithms.kmeans import findClosestCentroids, run_kmeans
+from ngml.algorithms.features import squared_lengths
+from ngml.algorithms.kmeans import findClosestCentroids, runkMeans
 from ngml.algorithms.randomness import Seed, Stream, as_stream
 from ngml.system.threads import slices
 
@@ -53,7 +53,7 @@ def fit_kmeans(
 
 def settle(X: Array, start: Array, max_iters: int) -> Clusters:
     """Run K-means from these centroids."""
-    centroids, _ = run_kmeans(X, start, max_iters)
+    centroids, _ = runkMeans(X, start, max_iters)
     idx, squares = assign_clusters(X, centroids)
     return Clusters(centroids, idx, float(squares.mean()))
 

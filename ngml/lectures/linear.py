@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ngml.algorithms.batch import batch_descent
 from ngml.algorithms.checks import (
     Array,
     Matrix,
@@ -17,10 +16,10 @@ from ngml.algorithms.checks import (
     as_vector,
     mismatch,
 )
-from ngml.algorithms.conjugate_gradients import descend
-from ngml.algorithms.least_squares import normalEqn
-from ngml.algorithms.linear import DivergenceWarning, linear_cost
+from ngml.algorithms.fmincg import fmincg
+from ngml.algorithms.linear import DivergenceWarning, linear_cost, normalEqn
 from ngml.lectures.examples import Examples, Hold
+from ngml.lectures.optimisers import batch_descent
 
 ALPHAS = tuple(step * 10.0**power for power in range(-12, 2) for step in (1, 3))
 MANY_FEATURES = 2000  # beyond this, iterating beats the normal equation's n³
@@ -62,7 +61,7 @@ def fit_linear(X: Matrix, y: ArrayLike, lambda_: float = 0) -> Array:
     cost = linear_cost(X, y, lambda_)
     if cost.size <= MANY_FEATURES:
         return normal_equation(cost.X, cost.y, lambda_)
-    return descend(cost, np.zeros(cost.size), 2000).x
+    return fmincg(cost, np.zeros(cost.size), {"MaxIter": 2000})[0]
 
 
 def ridge_path(

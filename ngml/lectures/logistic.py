@@ -1,39 +1,17 @@
-"""Optimisers for where the optimum matters and the course's exact path does not."""
+"""Logistic regression to its optimum, by Newton's method."""
 
-import os
-from functools import cache, partial
-from typing import Any
+from functools import partial
 
 import numpy as np
 
 from ngml.algorithms.checks import Array
 from ngml.algorithms.cost import Cost, RegressionCost
-from ngml.algorithms.sigmoid import activate, cross_entropy
+from ngml.algorithms.logistic import g, logistic_loss
 from ngml.lectures.examples import Examples
+from ngml.lectures.optimisers import quasi_newton
 from ngml.system.threads import slices
 
 _NEWTON_LIMIT = 150  # parameters; beyond this its n² for each example costs more than it gains
-
-
-def quasi_newton(cost: Cost, start: Array, iterations: int) -> Array:
-    """Return where L-BFGS gets from `start`."""
-    from scipy.optimize import minimize
-
-    options = {"maxiter": iterations, "ftol": 1e-7, "gtol": 1e-5}
-    # Two sets of BLAS threads, woken in turn, spin against each other and take 30 times as long.
-    with _blas_of_scipy().limit(limits=1):
-        return minimize(cost, start, jac=True, method="L-BFGS-B", options=options).x
-
-
-@cache
-def _blas_of_scipy() -> Any:
-    """Select the BLAS that SciPy's wheels bring beside NumPy's. Other builds share one."""
-    import scipy
-    from threadpoolctl import ThreadpoolController
-
-    loaded, folder = ThreadpoolController(), os.path.realpath(scipy.__path__[0])
-    paths = [library.filepath for library in loaded.lib_controllers]
-    return loaded.select(filepath=[path for path in paths if path.startswith(folder)])
 
 
 def minimise_logistic(examples: Examples, label: int, lambda_: float, start: Array) -> Array:
@@ -60,12 +38,12 @@ def minimise_logistic(examples: Examples, label: int, lambda_: float, start: Arr
 
 
 def _against_the_rest(label: int, X: Array, y: Array, lambda_: float) -> Cost:
-    return RegressionCost(cross_entropy, X, (y == label) * 1.0, lambda_)
+    return RegressionCost(logistic_loss, X, (y == label) * 1.0, lambda_)
 
 
 def _curvature(X: Array, theta: Array) -> Array:
     """Return Σ h(1 − h) xxᵀ, the Hessian of the summed cross-entropy."""
-    h = activate(X @ theta)
+    h = g(X @ theta)
     roots, hessian = np.sqrt(h * (1 - h))[:, None], np.zeros((theta.size, theta.size))
     for rows in slices(len(X), 4096):
         weighted = X[rows] * roots[rows]

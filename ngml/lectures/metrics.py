@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ngml.algorithms.anomaly import threshold_scores
 from ngml.algorithms.checks import Array, Indices, as_binary, as_count, as_labels, as_vector
 
 
@@ -18,7 +19,7 @@ def precision_recall_f1(y: ArrayLike, predicted: ArrayLike) -> tuple[float, floa
     """Return precision, recall and F1 for vectors of 0 and 1. What is undefined is 0."""
     y = as_binary("y", as_vector("y", y))
     flagged = as_binary("predicted", as_vector("predicted", predicted, y.size))
-    precision, recall, F1 = map(float, _scores(y @ flagged, flagged.sum(), y.sum()))
+    precision, recall, F1 = (each.item() for each in threshold_scores(y, -flagged, np.zeros(1)))
     return precision, recall, F1
 
 
@@ -26,19 +27,8 @@ def threshold_tradeoff(y: ArrayLike, scores: ArrayLike) -> tuple[Array, Array, A
     """Return each distinct threshold, and the precision, recall and F1 of "score ≥ threshold"."""
     y = as_binary("y", as_vector("y", y))
     scores = as_vector("scores", scores, y.size)
-    thresholds, positives = np.unique(scores), np.sort(scores[y == 1])
-    flagged = scores.size - np.sort(scores).searchsorted(thresholds)
-    return thresholds, *_scores(
-        positives.size - positives.searchsorted(thresholds), flagged, y.sum()
-    )
-
-
-def _scores(caught: ArrayLike, flagged: ArrayLike, positives: float) -> tuple[Array, Array, Array]:
-    return (
-        np.divide(caught, np.maximum(flagged, 1)),
-        np.divide(caught, max(positives, 1)),
-        np.divide(caught, np.maximum(np.add(flagged, positives), 1) / 2),
-    )
+    thresholds = np.unique(scores)
+    return thresholds, *threshold_scores(y, -scores, np.nextafter(-thresholds, np.inf))
 
 
 def worst_errors(losses: ArrayLike, count: int = 10) -> Indices:

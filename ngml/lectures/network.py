@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ngml.algorithms.checks import Array, Indices, Matrix, as_count, as_matrix, as_vector
 from ngml.algorithms.network import count_weights, labelled_cost, output_scores
 from ngml.algorithms.randomness import Seed, as_stream
-from ngml.lectures.logistic import quasi_newton
+from ngml.lectures.optimisers import quasi_newton
 
 
 def deep_cost(

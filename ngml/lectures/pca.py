@@ -41,7 +41,7 @@ def fit_pca(
     examples = as_matrix("X", X)
     m, n = examples.shape
     if n > m:  # XXᵀ has the eigenvalues of XᵀX, and is smaller. Its eigenvector v gives u ∝ Xᵀv.
-        centred, mu, _ = centre(examples)
+        centred, mu = centre(examples)
         products = centred @ centred.T / m
     else:
         _, mu, products = hold(examples).moments(full=True)

@@ -14,12 +14,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ngml.algorithms.checks import Array, Indices, as_count, as_positive, as_vector, refuse
-from ngml.algorithms.conjugate_gradients import Descent, descend
 from ngml.algorithms.cost import Cost
+from ngml.algorithms.fmincg import fmincg
 from ngml.algorithms.randomness import Seed, as_stream
 from ngml.algorithms.recommender import RatingCost, Ratings
-from ngml.algorithms.thin_products import dot
-from ngml.algorithms.unrolling import unroll
 
 OFFSET_PENALTY = 5.0  # as if each item and user had this many more ratings, all as expected
 SEARCHES, TOLERANCE = 300, 1e-4
@@ -83,12 +81,14 @@ def fit_recommender(
     standard = Ratings(i[order], j[order], (stars[order] - mean) / spread, shape)
     cost = FactorCost(standard, features, lambda_)
 
-    def settled(descent: Descent) -> bool:
-        J = descent.history
+    J: list[float] = []
+
+    def settled(_theta: Array, latest: float, _gradient: Array) -> bool:
+        J.append(latest)
         return len(J) > 15 and J[-6] - J[-1] < TOLERANCE * J[-1]
 
     start = 0.3 * as_stream(rng).standard_normal(cost.size)
-    rows, hints = cost.rows(descend(cost, start, SEARCHES, settled).x)
+    rows, hints = cost.rows(fmincg(cost, start, {"MaxIter": SEARCHES}, stop=settled)[0])
     counts = np.bincount(np.r_[i, shape[0] + j], minlength=sum(shape))
     rows[counts == 0] = hints[counts == 0] = 0  # their optimum, exactly
     X, Theta = np.split(rows, shape[:1])
@@ -103,7 +103,7 @@ class FactorCost(Cost):
         from scipy.sparse import csr_array
 
         self._items, total = ratings.shape[0], sum(ratings.shape)
-        self._error = RatingCost(ratings, features + 2, 0.0)
+        self._ratings = RatingCost(ratings, features + 2, 0.0, evaluations=10 * SEARCHES)
         ends = ratings.movies, ratings.users + self._items
         this, other = np.concatenate(ends), np.concatenate(ends[::-1])
         counts = np.bincount(this, minlength=total)
@@ -126,12 +126,11 @@ class FactorCost(Cost):
     def finish(self, z: Array, theta: Array) -> tuple[float, Array, Array]:
         X, Theta = np.split(z.reshape(self._units.shape[1:]), [self._items])
         # [1, b, x]·[c, 1, θ] = c + b + x·θ
-        padded = unroll(np.insert(X, 0, 1.0, axis=1), np.insert(Theta, 1, 1.0, axis=1))
-        J, _, gradient = self._error.finish(z, padded)
-        by_X, by_Theta = self._error.factors(gradient)
+        padded = np.insert(X, 0, 1.0, axis=1), np.insert(Theta, 1, 1.0, axis=1)
+        J, by_X, by_Theta = self._ratings.error(*padded)
         by_z = np.concatenate([by_X[:, 1:], np.delete(by_Theta, 1, axis=1)])
         by_theta = self._weights * theta
-        return J + dot(theta, by_theta) / 2, by_z.ravel(), by_theta
+        return J + theta @ by_theta / 2, by_z.ravel(), by_theta
 
     def backward(self, by_z: Array) -> Array:
         by_rows = by_z.reshape(self._units.shape[1:])

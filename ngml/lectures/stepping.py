@@ -9,19 +9,21 @@ from numpy.typing import ArrayLike
 
 from ngml.algorithms import checks
 from ngml.algorithms.checks import PER_ROW, Array, Indices, mismatch
+from ngml.algorithms.cost import Point, RegressionCost, unroll
+from ngml.algorithms.linear import linear_loss
+from ngml.algorithms.logistic import g, logistic_loss
 from ngml.algorithms.network import (
     NetworkCost,
     count_weights,
-    feed_forward,
+    one_hot,
     output_scores,
     randInitializeWeights,
 )
 from ngml.algorithms.randomness import Seed, as_stream
-from ngml.algorithms.sigmoid import activate
-from ngml.algorithms.unrolling import unroll
 from ngml.errors import NgmlError
 
 MODELS = ("linear", "logistic", "network")
+LARGE = 1000  # updates: from here on, a regression's compiled loop is worth loading
 _NO_PATH = np.empty((0, 0))
 
 
@@ -64,13 +66,11 @@ class Stepper:
         theta: ArrayLike | None,
         rng: Seed,
     ) -> None:
-        from ngml.compiled import sgd as stochastic_loops
-
         if model not in MODELS:
             raise mismatch("model", "'linear', 'logistic' or 'network'", f"{model!r:.60}")
         self.model, self.alpha, self.shrink = model, as_rate(alpha), shrink
         self.layers = tuple(checks.as_count("layers", units) for units in layers)
-        self.updates, self.loops = 0, stochastic_loops
+        self.updates = 0
         size, why = self.layers[0], checks.PER_COLUMN
         if model == "network":
             size = count_weights(self.layers)
@@ -106,14 +106,13 @@ class Stepper:
     def hypothesis(self, X: Array) -> Array:
         """Return h(x) for each example: (m,) from one output unit, and else (m, units)."""
         Z = self.scores(X, self.theta)
-        H = Z if self.model == "linear" else activate(Z)
+        H = Z if self.model == "linear" else g(Z)
         return H[:, 0] if self.layers[-1] == 1 else H
 
     def costs(self, X: Array, y: Array, theta: Array) -> Array:
         """Return each example's cost, without the penalty."""
-        return self.loops.example_costs(
-            self.scores(X, theta), self._rows(y), self.model != "linear"
-        )
+        cost = self._cost(X, y)
+        return cost.losses(cost.forward(theta), theta)
 
     def run(
         self, X: Array, y: Array, order: Indices, batch_size: int, path: Array = _NO_PATH
@@ -125,13 +124,14 @@ class Stepper:
         updates = -(-order.size // batch_size)
         alphas = np.full(updates, self.rate(self.updates + np.arange(updates)))
         costs = np.empty(order.size)
-        if self.model == "network":
+        if self.model == "network" or self.updates + updates < LARGE:
             with np.errstate(over="ignore", invalid="ignore"):
-                done = self._backpropagate(X, y, order, batch_size, alphas, costs, path)
+                done = self._descend(X, y, order, batch_size, alphas, costs, path)
         else:
-            X, classify = np.ascontiguousarray(X), self.model == "logistic"
-            rule = classify, batch_size, alphas, self.shrink
-            done = self.loops.regress(X, y, order, self.theta, *rule, costs, path)
+            from ngml.compiled.sgd import regress
+
+            rule = self.model == "logistic", batch_size, alphas, self.shrink
+            done = regress(np.ascontiguousarray(X), y, order, self.theta, *rule, costs, path)
         self.updates += -(-done // batch_size)
         if done < order.size or not checks.is_finite(self.theta):
             checks.as_matrix("X", X)  # NaN in X has the same effect; only now is it worth a pass
@@ -146,13 +146,16 @@ class Stepper:
             "Try a smaller alpha, or normalise the features."
         )
 
-    def _rows(self, y: Array) -> Array:
-        """Return y as a row of targets for each example."""
-        if self.layers[-1] == 1:
-            return y.reshape(-1, 1)
-        return (y[:, None] == np.arange(1, self.layers[-1] + 1)).astype(float)
+    def _cost(self, X: Array, y: Array) -> NetworkCost | RegressionCost:
+        """Return the course's cost of these examples, with their share of the penalty."""
+        lambda_ = self.shrink * len(X)
+        if self.model == "network":
+            Y = y[:, None] if self.layers[-1] == 1 else one_hot(y, self.layers[-1])
+            return NetworkCost(self.layers, X, Y, lambda_)
+        loss = linear_loss if self.model == "linear" else logistic_loss
+        return RegressionCost(loss, X, y, lambda_)
 
-    def _backpropagate(
+    def _descend(
         self,
         X: Array,
         y: Array,
@@ -165,17 +168,12 @@ class Stepper:
         theta = self.theta
         for update, alpha in enumerate(alphas):
             batch = slice(update * batch_size, (update + 1) * batch_size)
-            Y = self._rows(y[order[batch]])
-            cost = NetworkCost(self.layers, X[order[batch]], Y, self.shrink * len(Y))
-            z = cost.forward(theta)
-            J, by_z, gradient = cost.finish(z, theta)
-            if not np.isfinite(J):
+            cost = self._cost(X[order[batch]], y[order[batch]])
+            point = Point(cost, theta)
+            if not np.isfinite(point.f):
                 return batch.start
-            Z = feed_forward(z.reshape(len(Y), -1), cost.layers(theta)[1:])[0]
-            costs[batch] = self.loops.example_costs(Z, Y, True)
-            gradient += cost.backward(by_z)
-            gradient *= alpha
-            theta -= gradient
+            costs[batch] = cost.losses(point.z, theta)
+            theta -= alpha * point.gradient()
             if path.size:
                 path[update] = theta
         return order.size

@@ -16,12 +16,9 @@ from ngml.algorithms.checks import (
     as_matrix,
     as_positive,
 )
-from ngml.algorithms.gram import CachedGram, Gram, LinearGram, WholeGram
-from ngml.algorithms.kernels import Kernel, KernelFunction, Linear, as_kernel
-from ngml.algorithms.smo import solve_dual
-from ngml.algorithms.svm import kernel_sums
-
-_WHOLE = 3000  # up to this many examples, a pair's kernel matrix is kept for every C
+from ngml.algorithms.kernels import Kernel, KernelFunction, Linear, Pairwise
+from ngml.algorithms.recognition import confirm, for_new_examples, recognise
+from ngml.algorithms.svm import kernel_sums, svmTrain
 
 
 class MulticlassSvm(NamedTuple):
@@ -32,13 +29,15 @@ class MulticlassSvm(NamedTuple):
     b: Array
     num_labels: int
     kernel: Kernel
+    kernelFunction: KernelFunction | None = None
 
     def decisions(self, X: ArrayLike) -> Array:
         """Return (m, pairs): Σ βᵢ k(xᵢ, x) + b."""
         examples = as_matrix("X", X, columns=self.X.shape[1])
-        if isinstance(self.kernel, Linear):
+        kernel = for_new_examples(self.kernelFunction or self.kernel, self.kernel, self.X, examples)
+        if isinstance(kernel, Linear):
             return examples @ (self.X.T @ self.beta) + self.b
-        return kernel_sums(self.kernel, self.X, self.beta, examples) + self.b
+        return kernel_sums(kernel, self.X, self.beta, examples) + self.b
 
     def scores(self, X: ArrayLike) -> Array:
         """Return (m, num_labels): each label's votes, with less than ½ added to break ties."""
@@ -67,15 +66,17 @@ def train_multiclass_svm(
     """Return the machines for X (m, n) and labels y (m,) from 1 to num_labels."""
     X, y = as_data(X, y)
     K, C = as_count("num_labels", num_labels, least=2), as_positive("C", C)
-    return next(
-        svm_path(as_matrix("X", X), as_labels("y", y, K), K, [C], as_kernel(kernelFunction))
-    )
+    examples, y = as_matrix("X", X), as_labels("y", y, K)
+    model = next(svm_path(examples, y, K, [C], recognise(kernelFunction, examples)))
+    if confirm(kernelFunction, model.kernel, model.X, examples):
+        return model._replace(kernelFunction=kernelFunction)
+    return next(svm_path(examples, y, K, [C], Pairwise(kernelFunction)))
 
 
 def svm_path(
     X: Array, y: Indices, num_labels: int, Cs: Sequence[float], kernel: Kernel
 ) -> Iterator[MulticlassSvm]:
-    """Yield the machines for each C, in rising order. They share their kernel matrices."""
+    """Yield the machines for each C, in rising order."""
     pairs = label_pairs(num_labels)
     solutions = [_pair_path(X, y, pair, Cs, kernel) for pair in pairs]
     for step in range(len(Cs)):
@@ -94,18 +95,11 @@ def _pair_path(
     X, signs = X[rows], np.where(y[rows] == pair[1], 1.0, -1.0)
     if abs(signs.sum()) == signs.size:  # a label with no example loses
         return [(rows[:0], signs[:0], float(np.sign(signs.sum())))] * len(Cs)
-    gram: Gram
-    if rows.size <= _WHOLE:
-        gram = WholeGram(kernel.matrix(X, X))
-    else:
-        gram = LinearGram(X) if isinstance(kernel, Linear) else CachedGram(X, kernel)
     path: list[tuple[Indices, Array, float]] = []
     for step, C in enumerate(Cs):
         if step and np.abs(path[-1][1]).max() < Cs[step - 1]:  # no bound binds: nor will a wider
             path.append(path[-1])
             continue
-        beta, b = solve_dual(gram, signs, C, 1e-3, 5)
-        if isinstance(gram, LinearGram):
-            b -= float(beta @ gram.X @ gram.origin)
-        path.append((rows[beta != 0], beta[beta != 0], b))
+        model = svmTrain(X, signs, C, kernel)
+        path.append((rows[model.rows], model.alphas * model.y, model.b))
     return path

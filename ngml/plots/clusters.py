@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -73,3 +75,16 @@ def drawLine(p1: ArrayLike, p2: ArrayLike, *fmt: str, ax: Axes | None = None, **
     ax = plane(ax)
     ax.plot(*np.transpose(ends), *fmt, **style)
     return ax
+
+
+def drawing_progress(runkMeans: Callable[..., Any]) -> Callable[..., Any]:
+    """Let `plot_progress=True` stand for `plotProgresskMeans`, which the algorithm cannot name."""
+
+    @wraps(runkMeans)
+    def run(X: Any, initial_centroids: Any, max_iters: int, plot_progress: Any = False) -> Any:
+        if plot_progress and not callable(plot_progress):
+            plot_progress = plotProgresskMeans
+        return runkMeans(X, initial_centroids, max_iters, plot_progress)
+
+    run.__module__ = "ngml.ex7"  # where pickle finds it
+    return run

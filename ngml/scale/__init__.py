@@ -8,7 +8,7 @@ _HOMES = {
     "OnlineLearner": "ngml.scale.online",
     "Schedule": "ngml.lectures.stepping",
     "click_through": "ngml.scale.clicks",
-    "batch_descent": "ngml.algorithms.batch",
+    "batch_descent": "ngml.lectures.optimisers",
     "fit_stream": "ngml.scale.stream.fitting",
     "plot_convergence": "ngml.plots.convergence",
     "stochastic_descent": "ngml.lectures.stochastic",

@@ -6,8 +6,8 @@ import numpy as np
 
 from ngml.algorithms.checks import Array, as_count
 from ngml.algorithms.features import with_ones
+from ngml.algorithms.logistic import g
 from ngml.algorithms.randomness import Seed, as_stream
-from ngml.algorithms.sigmoid import activate
 from ngml.lectures.stepping import Schedule
 from ngml.scale.online import OnlineLearner
 
@@ -37,7 +37,7 @@ def click_through(rounds: int = 1000, rng: Seed = None) -> ClickThrough:
     rates = np.empty((3, as_count("rounds", rounds)))
     for rate in rates.T:
         X = with_ones(items * stream.standard_normal(TRAITS))
-        chances = activate(X @ tastes)
+        chances = g(X @ tastes)
         shown = np.argsort(-learner.hypothesis(X), kind="stable")[:SHOWN]
         learner.learn(X[shown], stream.random(SHOWN) < chances[shown])
         rate[:] = chances[shown].mean(), np.sort(chances)[-SHOWN:].mean(), chances.mean()

@@ -1,7 +1,8 @@
 """Online learning: learn from each example as it comes, and then forget it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -66,7 +67,7 @@ class OnlineLearner:
             y = float(y)
             largest = max(self._largest, y * y)
             rule = classify, stepper.rate(stepper.updates), stepper.shrink, _RUNAWAY * largest
-            cost = stepper.loops.regress_one(X, y, stepper.theta, *rule)
+            cost = _one_step()(X, y, stepper.theta, *rule)
             if not math.isnan(cost):  # else the long way round says what is wrong
                 self._largest = largest
                 self.examples += 1
@@ -150,3 +151,11 @@ class OnlineLearner:
             learner._largest = float(saved["largest_square"])
         learner._file = Path(file).resolve()
         return learner
+
+
+@cache
+def _one_step() -> Callable[..., float]:
+    """Load the compiled step once. Examples that come one at a time have no end in sight."""
+    from ngml.compiled.sgd import regress_one
+
+    return regress_one

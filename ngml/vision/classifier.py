@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ngml.algorithms.network import NetworkCost, layers_of, output_scores
-from ngml.compiled.jit import compiled
 from ngml.lectures.network import initial_weights
+from ngml.lectures.optimisers import Adam
 
 
 class Classifier(NamedTuple):
@@ -40,27 +40,18 @@ def train_classifier(
 ) -> Classifier:
     """Take mini-batch steps on the course's cost; `batch()` gives float32 X and targets Y in 0…1.
 
-    Each weight's step is scaled by its gradient's recent size (Kingma and Ba's Adam), and the
-    rate rises briefly, then falls to 0. Inputs should be centred, and of a size near 1.
+    The steps are Adam's, and their rate rises briefly, then falls to 0. Inputs should be centred,
+    and of a size near 1.
     """
     theta: Any = initial_weights(sizes, rng).astype(np.float32)
     layers = layers_of(theta, sizes)
-    for W in layers[1:]:  # logistic units give about ½ with a slope of ¼: make up for both
-        W *= 4 if W is not layers[-1] else 1
-        W[0] = -W[1:].sum(axis=0) / 2
-    layers[-1][0] -= np.log(sizes[-1])
-    mean, square = np.zeros_like(theta), np.zeros_like(theta)
+    for Theta in layers[1:]:  # logistic units give about ½ with a slope of ¼: make up for both
+        Theta *= 4 if Theta is not layers[-1] else 1
+        Theta[:, 0] = -Theta[:, 1:].sum(axis=1) / 2
+    layers[-1][:, 0] -= np.log(sizes[-1])
+    adam = Adam(theta)
     for step in range(1, steps + 1):
         X, Y = batch()
         gradient = NetworkCost(sizes, X, Y, shrink * len(X))(theta)[1]
-        pace = rate * min(1, step / 200, 1.5 * (1 - step / (steps + 1))) * (1 - 0.99**step) ** 0.5
-        _step(theta, gradient, mean, square, np.float32(pace))
+        adam.step(gradient, rate * min(1, step / 200, 1.5 * (1 - step / (steps + 1))))
     return Classifier(list(sizes), theta)
-
-
-@compiled(fuse=True)
-def _step(theta: Any, gradient: Any, mean: Any, square: Any, pace: Any) -> None:
-    for i in range(theta.size):
-        mean[i] += np.float32(0.1) * (gradient[i] - mean[i])
-        square[i] += np.float32(0.01) * (gradient[i] * gradient[i] + np.float32(1e-16) - square[i])
-        theta[i] -= pace * mean[i] / (np.sqrt(square[i]) + np.float32(1e-8))

@@ -10,24 +10,12 @@ from hypothesis.extra.numpy import arrays
 from scipy import sparse, special, stats
 
 from ngml import ex1, ex2, ex3, ex4, ex5, ex6, ex7, ex8
-from ngml.algorithms.exponential import decay, sum_log1p
 from ngml.algorithms.text import _REPLACEMENTS, word_indices
 from ngml.course.draw import Draw
 
 draws = st.builds(
     Draw, st.integers(0, 999), st.integers(2, 30), st.integers(1, 6), st.integers(1, 4)
 )
-
-
-def test_decay_is_exp_to_the_last_places():
-    x = np.r_[0, np.geomspace(1e-20, 750, 5000), np.linspace(0, 750, 5000), np.inf, np.nan]
-    np.testing.assert_allclose([decay(each) for each in x], np.exp(-x), rtol=5e-16, atol=5e-324)
-
-
-@given(arrays(float, st.integers(1, 700), elements=st.floats(0, 1)), st.sampled_from([1, 1e-12]))
-def test_sum_log1p_is_exact_for_tiny_values_too(values, scale):
-    expected = np.log1p(values * scale).sum()
-    assert sum_log1p(values * scale) == pytest.approx(expected, rel=1e-14, abs=0)
 
 
 @given(arrays(float, (3, 2), elements=st.floats(allow_nan=False)))

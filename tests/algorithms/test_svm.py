@@ -1,5 +1,3 @@
-from functools import partial
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,7 +7,7 @@ from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 from ngml.algorithms import gram
-from ngml.algorithms.kernels import Gaussian, Linear, Pairwise, as_kernel
+from ngml.algorithms.kernels import Gaussian
 from ngml.algorithms.svm import decision_values
 from ngml.datasets import load
 from ngml.ex6 import gaussianKernel, linearKernel, svmPredict, svmTrain
@@ -122,41 +120,6 @@ def test_the_models_width_decides_what_a_vector_is():
     wide = svmTrain([[0, 0], [5, 5]], [0, 1], 1, linearKernel)
     for example in ([5, 5], [[5, 5]], [[5], [5]], np.array([[5], [5]])):
         assert list(svmPredict(wide, example)) == [1]
-
-
-def test_the_courses_kernels_are_recognised():
-    assert as_kernel(linearKernel) == as_kernel(lambda a, b: linearKernel(b, a)) == Linear()
-    assert as_kernel(kernel(2)) == as_kernel(partial(gaussianKernel, sigma=2)) == Gaussian(2)
-
-
-@pytest.mark.parametrize(
-    "function",
-    [
-        lambda a, b: 2 * gaussianKernel(a, b, 1),
-        lambda a, b: gaussianKernel(a[:1], b[:1], 1),
-        lambda a, b: gaussianKernel(a, a, 1),
-        lambda a, b: max(gaussianKernel(a, b, 1), 0.2),
-        lambda a, b: gaussianKernel(a, b, 1) or 0.5,
-        lambda a, b: gaussianKernel(a, b, 1 if np.ndim(a) else 2),
-        lambda a, b: (linearKernel(a, b) + 1) ** 2,
-    ],
-)
-def test_a_lookalike_kernel_gets_its_own_answer(function):
-    assert isinstance(as_kernel(function), Pairwise)
-    X, y = blobs(0, 20, 2)
-    K = np.array([[function(a, b) for b in X] for a in X])
-    model = svmTrain(X, y, 1, function)
-    support = [np.flatnonzero((x == X).all(axis=1))[0] for x in model.X]
-    assert decision_values(model, X) == pytest.approx(model.alphas * model.y @ K[support] + model.b)
-
-
-def test_a_model_keeps_the_sigma_it_was_trained_with():
-    X, y = blobs(0, 30, 2)
-    models = []
-    for sigma in (0.5, 9):
-        models.append(svmTrain(X, y, 1, lambda a, b: gaussianKernel(a, b, sigma)))  # noqa: B023
-    fresh = svmTrain(X, y, 1, kernel(0.5))
-    assert list(decision_values(models[0], X)) == list(decision_values(fresh, X))
 
 
 def test_a_small_cache_changes_nothing(monkeypatch):

@@ -26,7 +26,7 @@ def test_the_table_and_the_page(run, tmp_path):
     assert "2 of 2 functions match Octave" in result.output
     page = (tmp_path / "index.html").read_text(encoding="utf-8")
     assert "octave_reference/ex1/computeCost.m" in page
-    assert "NetworkCost" in page  # the mathematics behind the function is shown too
+    assert "backpropagate" in page
 
 
 def test_a_wrong_function_fails(run, monkeypatch):

@@ -7,7 +7,7 @@ from inspect import Parameter, signature
 import numpy as np
 import pytest
 
-from ngml.algorithms.numerical_gradient import gradient_error
+from ngml.algorithms.gradient_check import gradient_error
 from ngml.course.cases import CASES
 from ngml.course.checking import call
 from ngml.course.draw import Draw

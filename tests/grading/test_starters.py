@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 
 import ngml
 from ngml import ex4, ex5, ex6, ex7, ex8
+from ngml.algorithms.kernels import Gaussian
 from ngml.cli import app
 from ngml.course.hints import tasks
 from ngml.course.parts import PARTS
@@ -125,8 +126,8 @@ def test_svm_follows_the_learners_kernel_gaussian_or_not(power):
 
     X = np.random.default_rng(0).normal(size=(20, 2))
     model = supplied.svmTrain(X, X[:, 0] > 0, 1, kernel)
-    assert (model.kernelFunction is kernel) == (power == 1)
-    assert model.kernelFunction(X[0], X[1]) == pytest.approx(kernel(X[0], X[1]))
+    assert isinstance(model.kernel, Gaussian) == (power == 2)
+    assert model.kernel(X[0], X[1]) == pytest.approx(kernel(X[0], X[1]))
     assert model.b == pytest.approx(ex6.svmTrain(X, X[:, 0] > 0, 1, kernel).b, abs=1e-2)
 
 

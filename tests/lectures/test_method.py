@@ -11,8 +11,9 @@ from sklearn.preprocessing import PolynomialFeatures
 from sklearn.svm import SVC
 
 from ngml import ex4, ex5, method
-from ngml.algorithms.kernels import Gaussian, as_kernel
+from ngml.algorithms.kernels import Gaussian
 from ngml.algorithms.logistic import logistic_cost
+from ngml.algorithms.recognition import recognise
 from ngml.course.draw import Draw
 from ngml.ex6 import linearKernel, svmPredict, svmTrain
 from ngml.lectures import linear as ridge
@@ -75,10 +76,8 @@ def test_backpropagation_at_any_depth(hidden):
     X, y, start = d.examples(), d.labels(), method.initial_weights(sizes, 0)
     assert method.gradient_error(lambda p: method.deep_cost(p, sizes, X, y, 1), start) < 1e-9
     if len(hidden) == 1:
-        assert (
-            method.deep_cost(start, sizes, X, y, 1)[0]
-            == ex4.nnCostFunction(start, *sizes, X, y, 1)[0]
-        )
+        ours = method.deep_cost(start, sizes, X, y, 1)[0]  # it adds the same terms in another order
+        assert ours == pytest.approx(ex4.nnCostFunction(start, *sizes, X, y, 1)[0], rel=1e-15)
 
 
 def test_a_deep_network_learns_xor():
@@ -146,7 +145,7 @@ def test_kernels(kernel, peer):
     X, y = d.examples().clip(0), d.classes()
     np.testing.assert_allclose(kernel.matrix(X, X), peer(X))
     assert kernel(X[0], X[1]) == pytest.approx(peer(X)[0, 1])
-    assert as_kernel(kernel) is kernel
+    assert recognise(kernel, X) is kernel
     expected = SVC(kernel="precomputed", tol=1e-8).fit(peer(X), y).predict(peer(X))
     assert np.array_equal(svmPredict(svmTrain(X, y, 1, kernel, 1e-8), X), expected)
 

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from scipy import special, stats
 from sklearn import cluster, datasets, decomposition, linear_model, metrics
 
-from ngml.algorithms.numerical_gradient import gradient_error
+from ngml.algorithms.gradient_check import gradient_error
 from ngml.algorithms.recommender import Ratings
 from ngml.errors import InputError
 from ngml.lectures import recommender as factorisation

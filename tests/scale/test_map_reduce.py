@@ -4,6 +4,7 @@ import json
 import os
 import pickle
 import signal
+from itertools import count
 
 import dask.array as da
 import numpy as np
@@ -15,7 +16,6 @@ from typer.testing import CliRunner
 
 import ngml
 from ngml import ex1, ex2, ex4, ex5, ex7, ex8
-from ngml.algorithms.conjugate_gradients import descend
 from ngml.algorithms.linear import DivergenceWarning
 from ngml.cli import app
 from ngml.errors import InputError
@@ -125,7 +125,7 @@ def test_only_parameters_travel(client, monkeypatch):
     monkeypatch.setattr(client, "run", counted)
     for other_way in ("scatter", "compute", "submit", "gather"):
         monkeypatch.setattr(client, other_way, None)
-    descend(cost, np.zeros(4), 5)
+    ex4.fmincg(cost, np.zeros(4), {"MaxIter": 5})
     assert len(sizes) > 5
     assert max(sizes) < 2000
     assert between_workers() == before
@@ -140,14 +140,18 @@ def test_a_worker_killed_in_mid_run_changes_nothing(client, lazy):
     cost = cluster.logistic_cost(data, 1)
     victim = data.map(lambda _: os.getpid())[0]
 
-    def kill(descent):
-        if descent.searches == 2:
+    searches = count(1)
+
+    def kill(*_):
+        if next(searches) == 2:
             os.kill(victim, signal.SIGKILL)
 
-    calm, disturbed = (descend(cost, np.zeros(4), 6, stop) for stop in (None, kill))
+    calm, disturbed = (
+        ex4.fmincg(cost, [0] * 4, {"MaxIter": 6}, stop=stop) for stop in (None, kill)
+    )
     assert victim not in data.map(lambda _: os.getpid())
-    assert_array_equal(disturbed.x, calm.x)
-    assert disturbed.history == calm.history
+    assert_array_equal(disturbed[0], calm[0])
+    assert_array_equal(disturbed[1], calm[1])
     client.wait_for_workers(2, timeout=30)
 
 

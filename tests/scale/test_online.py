@@ -28,7 +28,7 @@ def test_learning_online_is_stochastic_descent_in_the_order_of_arrival(model, si
     learner = OnlineLearner(model, 4, penalty=3 / 30, **more)
     pieces = range(30) if size == 1 else np.arange(30).reshape(-1, size)
     costs = [learner.learn(X[i], y[i]) for i in pieces]
-    assert_array_equal(learner.theta, whole.theta)
+    assert_allclose(learner.theta, whole.theta, rtol=1e-14)  # single steps are compiled
     assert_allclose(costs, whole.costs.reshape(-1, size).mean(axis=1), rtol=1e-14)
     assert learner.examples == 30
 

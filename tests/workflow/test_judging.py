@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import ngml
 from ngml.algorithms.cost import FunctionCost
-from ngml.lectures.logistic import quasi_newton
+from ngml.lectures.optimisers import quasi_newton
 from ngml.workflow import load
 from ngml.workflow.learners.supervised import split
 

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from ngml import ex4
-from ngml.algorithms.conjugate_gradients import descend
 from ngml.algorithms.logistic import logistic_cost
 from ngml.bench.workload import Attempt, InPython, Workload
 from ngml.scale import cluster
@@ -74,8 +73,8 @@ def _dask_ml(solver: str, iterations: int) -> OnCluster:
 
 def _above_least(data: Any, theta: Any) -> dict[str, float]:
     cost = logistic_cost(data[0], data[1], 0)
-    J = cost(theta)[0]
-    return {"cost": J, "above the least": J / descend(cost, theta, 30).f - 1}
+    J, least = cost(theta)[0], ex4.fmincg(cost, theta, {"MaxIter": 30})[0]
+    return {"cost": J, "above the least": J / cost(least)[0] - 1}
 
 
 def _digits_sized() -> Any:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ngml import ex3, ex4
-from ngml.algorithms.unrolling import unroll
+from ngml.algorithms.cost import unroll
 from ngml.bench.workload import InPython, Workload, octave_call
 from ngml.course.cases.common import data
 from ngml.course.cases.ex3 import objectives_reached

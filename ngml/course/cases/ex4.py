@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ngml.algorithms.unrolling import unroll
+from ngml.algorithms.cost import unroll
 from ngml.course.case import Args, Case, Twin
 from ngml.course.cases.common import GRADIENT_CHECK, data, design, matrix
 from ngml.course.cases.ex2 import objective

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ngml.algorithms.kernels import as_kernel, gaussianKernel, linearKernel
+from ngml.algorithms.kernels import Pairwise, gaussianKernel, linearKernel
 from ngml.algorithms.svm import svmPredict, svmTrain
 from ngml.course.case import Args, Case, Twin
 from ngml.course.cases.common import data, matrix
@@ -53,7 +53,7 @@ def _dual(args: Args, outputs: Args) -> Args:
     model: Any = outputs[0]
     beta = np.ravel(model["alphas"]) * np.ravel(model["y"])
     vectors = np.reshape(model["X"], (beta.size, -1))
-    return (np.abs(beta).sum() - beta @ as_kernel(args[3]).matrix(vectors, vectors) @ beta / 2,)
+    return (np.abs(beta).sum() - beta @ Pairwise(args[3]).matrix(vectors, vectors) @ beta / 2,)
 
 
 def _course_training(name: str, kernel: Twin) -> Args:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ngml.algorithms.anomaly import estimateGaussian, multivariateGaussian
-from ngml.algorithms.unrolling import unroll
+from ngml.algorithms.cost import unroll
 from ngml.course.case import Args, Case
 from ngml.course.cases.common import GRADIENT_CHECK, data, matrix
 from ngml.course.draw import Draw

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ngml.algorithms.checks import Array
-from ngml.algorithms.kmeans import computeCentroids, findClosestCentroids, run_kmeans
+from ngml.algorithms.kmeans import computeCentroids, findClosestCentroids, runkMeans
 from ngml.algorithms.pca import pca, projectData, recoverData
 from ngml.course.mistakes.mistake import mistakes_in
 from ngml.course.mistakes.regression import FROM_ZERO
@@ -30,7 +30,7 @@ def _summed_without_a_dimension(X: Array, idx: Array, K: int) -> Array:
 
 
 def _assigned_after_the_move(X: Array, *rest: Any) -> Any:
-    centroids, _ = run_kmeans(X, *rest)
+    centroids, _ = runkMeans(X, *rest)
     return centroids, findClosestCentroids(X, centroids)
 
 

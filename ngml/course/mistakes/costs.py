@@ -7,8 +7,7 @@ import numpy as np
 
 from ngml.algorithms.checks import Array
 from ngml.algorithms.linear import linearRegCostFunction
-from ngml.algorithms.logistic import costFunction, costFunctionReg
-from ngml.algorithms.sigmoid import sigmoid
+from ngml.algorithms.logistic import costFunction, costFunctionReg, sigmoid
 from ngml.course.mistakes.mistake import Variants, mistakes_in
 
 Cost: TypeAlias = Callable[..., tuple[float, Array]]

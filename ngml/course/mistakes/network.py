@@ -8,14 +8,15 @@ import numpy as np
 from ngml.algorithms.checks import Array, Indices
 from ngml.algorithms.features import with_ones
 from ngml.algorithms.fmincg import fmincg
+from ngml.algorithms.gradient_check import computeNumericalGradient
+from ngml.algorithms.logistic import sigmoid
 from ngml.algorithms.network import (
     debugInitializeWeights,
     nnCostFunction,
     predict,
     randInitializeWeights,
+    sigmoidGradient,
 )
-from ngml.algorithms.numerical_gradient import computeNumericalGradient
-from ngml.algorithms.sigmoid import sigmoid, sigmoidGradient
 from ngml.course.mistakes.costs import Cost, in_the_mean, in_the_penalty
 from ngml.course.mistakes.mistake import Variants, mistakes_in
 from ngml.course.mistakes.regression import FROM_ZERO

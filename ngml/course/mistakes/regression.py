@@ -10,8 +10,7 @@ from ngml.algorithms.checks import Array
 from ngml.algorithms.curves import LAMBDAS, learningCurve, validationCurve
 from ngml.algorithms.features import featureNormalize, mapFeature, polyFeatures, with_ones
 from ngml.algorithms.linear import computeCost, linearRegCostFunction, trainLinearReg
-from ngml.algorithms.logistic import oneVsAll, predict, predictOneVsAll
-from ngml.algorithms.sigmoid import sigmoid
+from ngml.algorithms.logistic import oneVsAll, predict, predictOneVsAll, sigmoid
 from ngml.course.mistakes.mistake import mistakes_in
 
 FROM_ZERO = "these count from 0, but the course's numbers start at 1: add 1"

@@ -53,13 +53,9 @@ def _train(rng: Generator, X: np.ndarray, y: np.ndarray) -> dict[str, np.ndarray
     from threadpoolctl import threadpool_limits
 
     from ngml.algorithms.fmincg import fmincg
-    from ngml.algorithms.network import nnCostFunction
+    from ngml.algorithms.network import layers_of, nnCostFunction
 
     start = rng.uniform(-0.12, 0.12, 25 * 401 + 10 * 26)
     with threadpool_limits(1):  # rounding, and so the weights, would vary with the thread count
         params, _, _ = fmincg(nnCostFunction, start, {"MaxIter": 60}, 400, 25, 10, X, y, 1.0)
-    Theta1, Theta2 = np.split(params, [25 * 401])
-    return {
-        "Theta1": Theta1.reshape(25, 401, order="F"),
-        "Theta2": Theta2.reshape(10, 26, order="F"),
-    }
+    return dict(zip(("Theta1", "Theta2"), layers_of(params, (400, 25, 10)), strict=True))

@@ -49,7 +49,7 @@ class SummedCost(Cost):
         data.require_y()
         lambda_ = as_number("lambda_", lambda_, least=0)
         self.data, self._recipe = data, _Recipe(uuid4().hex, build, lambda_, data.shape[0])
-        self.size: int = data.map(_size, self._recipe)[0]
+        self.size = data.map(_size, self._recipe)[0]
 
     def finish(self, z: Array, theta: Array) -> tuple[float, Array, Array]:
         if not is_finite(theta):

@@ -6,8 +6,13 @@ from numpy.typing import ArrayLike
 from ngml.algorithms import features
 from ngml.algorithms.checks import Array, Indices, as_matrix
 from ngml.algorithms.features import Moments
-from ngml.algorithms.kmeans import assign_and_total, findClosestCentroids, move_centroids
-from ngml.algorithms.least_squares import solve_triangle, triangle
+from ngml.algorithms.kmeans import (
+    assign_and_total,
+    cluster_means,
+    findClosestCentroids,
+    move_centroids,
+)
+from ngml.algorithms.linear import shortest_solution, triangle
 from ngml.algorithms.pca import principal_axes
 from ngml.scale.cluster.partitions import Partitions
 from ngml.scale.cluster.worker import Partition
@@ -20,15 +25,19 @@ def normal_equation(data: Partitions) -> Array:
     condition number.
     """
     data.require_y()
-    R = np.vstack(data.map(_triangle))
-    return solve_triangle(triangle(R[:, :-1], R[:, -1]), data.shape[0])
+    R, Qty = map(np.concatenate, zip(*data.map(_triangle), strict=True))
+    return shortest_solution(*triangle(R, Qty), data.shape[0])
 
 
 def kmeans(data: Partitions, initial_centroids: ArrayLike, max_iters: int) -> Array:
     """Return the centroids (K, n) of `runkMeans`. Workers return each cluster's sum and count."""
     why = "the columns of X"
     start = as_matrix("initial_centroids", initial_centroids, columns=data.shape[1], why=why)
-    return move_centroids(lambda at: (None, data.total(_totals, at)), start, max_iters)[0]
+
+    def step(centroids: Array) -> tuple[None, Array]:
+        return None, cluster_means(data.total(_totals, centroids))
+
+    return move_centroids(step, start, max_iters)[0]
 
 
 def closest_centroids(data: Partitions, centroids: ArrayLike) -> Indices:
@@ -59,7 +68,7 @@ def pca(data: Partitions, normalize: bool = False) -> tuple[Array, Array]:
     return U, np.diag(variances)
 
 
-def _triangle(part: Partition) -> Array:
+def _triangle(part: Partition) -> tuple[Array, Array]:
     return triangle(part.X, part.y)
 
 

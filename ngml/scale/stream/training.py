@@ -11,7 +11,7 @@ from ngml.algorithms.cost import FunctionCost
 from ngml.algorithms.features import with_ones
 from ngml.algorithms.network import NetworkCost
 from ngml.lectures.features import count_terms, polynomial_features
-from ngml.lectures.logistic import quasi_newton
+from ngml.lectures.optimisers import quasi_newton
 from ngml.lectures.stepping import Schedule, Stepper
 from ngml.scale.stream.shards import SHARD_CELLS, Shards
 from ngml.system.progress import progress

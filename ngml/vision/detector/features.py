@@ -1,11 +1,10 @@
 """What a classifier sees of a picture: edges by direction, and colour, in small square cells."""
 
+from functools import lru_cache
 from typing import Any
 
 import cv2
 import numpy as np
-
-from ngml.compiled.jit import compiled
 
 CELL = 6
 """A cell's side, in pixels."""
@@ -16,8 +15,7 @@ CHANNELS = DIRECTIONS + DIRECTIONS // 2 + 4
 
 def cells(picture: Any) -> Any:
     """Return (rows, columns, CHANNELS) bytes for an RGB picture that is whole cells in size."""
-    dx, dy = _gradients(picture)
-    strength, angle = cv2.cartToPolar(dx, dy)
+    strength, angle = cv2.cartToPolar(*_gradients(picture))
     rows, columns = picture.shape[0] // CELL, picture.shape[1] // CELL
     colour = cv2.resize(picture, (columns, rows), interpolation=cv2.INTER_LINEAR)
     return _normalised(_histograms(strength, angle), colour)
@@ -31,83 +29,65 @@ def centred(features: Any) -> Any:
     return X
 
 
-@compiled()
 def _gradients(picture: Any) -> tuple[Any, Any]:
     """At each pixel, the gradient of the colour that changes most."""
-    height, width = picture.shape[:2]
-    dx, dy = np.zeros((height, width), np.float32), np.zeros((height, width), np.float32)
-    across, down = np.zeros(3 * width, np.float32), np.zeros(3 * width, np.float32)
-    lines = picture.reshape(height, 3 * width)
-    for y in range(1, height - 1):
-        above, left, right, below = lines[y - 1], lines[y], lines[y, 6:], lines[y + 1]
-        inner = across[3:]
-        for i in range(3 * width - 6):
-            inner[i] = np.float32(right[i]) - np.float32(left[i])
-        for i in range(3 * width):
-            down[i] = np.float32(below[i]) - np.float32(above[i])
-        for x in range(width):
-            a, b = across[3 * x], down[3 * x]
-            for c in range(1, 3):
-                u, v = across[3 * x + c], down[3 * x + c]
-                stronger = u * u + v * v > a * a + b * b
-                a, b = u if stronger else a, v if stronger else b
-            dx[y, x], dy[y, x] = a, b
+    across, down = (cv2.Sobel(picture, cv2.CV_16S, *axis, ksize=1) for axis in ((1, 0), (0, 1)))
+    u, v = (np.array(cv2.split(each), np.float32) for each in (across, down))
+    squares = u * u + v * v
+    dx, dy, best = u[0], v[0], squares[0]
+    for colour in (1, 2):
+        stronger = (squares[colour] > best).view(np.uint8)
+        dx, dy = cv2.copyTo(u[colour], stronger, dx), cv2.copyTo(v[colour], stronger, dy)
+        np.maximum(best, squares[colour], out=best)
+    dx[:: len(dx) - 1] = 0  # the first and last rows have no neighbours to compare
     return dx, dy
 
 
-@compiled(fuse=True)
 def _histograms(strength: Any, angle: Any) -> Any:
     """Share each edge among the two nearest directions and the four nearest cells.
 
-    The result has a border of one cell.
+    The result is (DIRECTIONS, rows + 2, columns + 2): it has a border of one cell.
     """
     height, width = strength.shape
-    sums = np.zeros((height // CELL + 2, width // CELL + 2, DIRECTIONS), np.float32)
-    line = np.zeros(sums.shape[1:], np.float32)
-    flat = line.reshape(-1)
-    place = (np.arange(max(height, width)) + 0.5) / CELL + 0.5
-    cell = place.astype(np.uint32)
-    share = (place - cell).astype(np.float32)
-    for y in range(height):
-        flat[:] = 0
-        for x in range(width):
-            turn = angle[y, x] * np.float32(0.99999 * DIRECTIONS / (2 * np.pi))
-            first = np.uint32(turn)
-            second = np.uint32(first + 1 if first < DIRECTIONS - 1 else 0)
-            b = strength[y, x] * (turn - np.float32(first))
-            a, j, k, s = strength[y, x] - b, cell[x], np.uint32(cell[x] + 1), share[x]
-            line[j, first] += a - a * s
-            line[j, second] += b - b * s
-            line[k, first] += a * s
-            line[k, second] += b * s
-        upper, lower, s = sums[cell[y]].reshape(-1), sums[cell[y] + 1].reshape(-1), share[y]
-        for i in range(flat.size):
-            upper[i] += flat[i] - flat[i] * s
-            lower[i] += flat[i] * s
-    return sums
+    turn = angle * np.float32(0.99999 * DIRECTIONS / (2 * np.pi))
+    first = np.floor(turn)
+    to_second = strength * (turn - first)
+    places = first.astype(np.intp) * width + _first_places(height, width)
+    planes = np.zeros(height * (DIRECTIONS + 1) * width, np.float32)  # by row, direction, column
+    planes[places], planes[width:][places] = strength - to_second, to_second
+
+    # A row of pixels adds to its own row of cells, and to the one above or below.
+    parts = _shares(CELL) @ planes.reshape(height // CELL, CELL, -1)
+    rows = np.zeros((len(parts) + 2, parts.shape[2]), np.float32)
+    for place in range(3):
+        rows[place : place + len(parts)] += parts[:, place]
+    sums = (rows.reshape(-1, width) @ _shares(width).T).reshape(len(rows), DIRECTIONS + 1, -1)
+    sums[:, 0] += sums[:, DIRECTIONS]  # a full turn
+    return np.ascontiguousarray(sums[:, :DIRECTIONS].swapaxes(0, 1))
 
 
-@compiled(reorder=True)
+@lru_cache(maxsize=1)
+def _first_places(height: int, width: int) -> Any:
+    return np.arange(height)[:, None] * (DIRECTIONS + 1) * width + np.arange(width)
+
+
+@lru_cache(maxsize=64)
+def _shares(pixels: int) -> Any:
+    """Return each cell's share of each pixel of a line, falling to 0 a cell from its middle."""
+    middles = np.arange(-0.5, pixels // CELL + 1)[:, None]
+    distances = np.abs((np.arange(pixels) + 0.5) / CELL - middles)
+    return np.maximum(1 - distances, 0).astype(np.float32)
+
+
 def _normalised(sums: Any, colour: Any) -> Any:
     """Divide by the edges' strength nearby, so that contrast matters little, and take roots."""
-    rows, columns = colour.shape[:2]
-    total, half = sums.sum(axis=2), DIRECTIONS // 2
-    out = np.empty((rows, columns, CHANNELS), np.uint8)
-    for y in range(rows):
-        for x in range(columns):
-            own = near = total[y + 1, x + 1]
-            for i in range(3):
-                for j in range(3):
-                    near += total[y + i, x + j]
-            gain = np.float32(200**2 / (near / 10 + 2 * CELL**2))
-            for d in range(half):
-                a, b = sums[y + 1, x + 1, d] * gain, sums[y + 1, x + 1, d + half] * gain
-                out[y, x, d] = min(np.sqrt(max(a, 0)), 255)
-                out[y, x, d + half] = min(np.sqrt(max(b, 0)), 255)
-                out[y, x, d + DIRECTIONS] = min(max(np.sqrt(max(a + b, 0)) * 1.5 - 40, 0), 255)
-            r, g, b = float(colour[y, x, 0]), float(colour[y, x, 1]), float(colour[y, x, 2])
-            out[y, x, -4] = min(np.sqrt(max(own, 0)) * 2, 255)
-            out[y, x, -3] = (r + g + b) / 6
-            out[y, x, -2] = min(max(64 + 1.5 * (r - g), 0), 160)
-            out[y, x, -1] = min(max(64 + (g - b), 0), 160)
-    return out
+    total, half = sums.sum(axis=0), DIRECTIONS // 2
+    own = total[1:-1, 1:-1]
+    near = own + cv2.boxFilter(total, -1, (3, 3), normalize=False)[1:-1, 1:-1]
+    signed = np.maximum(sums[:, 1:-1, 1:-1], 0) * (200**2 / (near / 10 + 2 * CELL**2))
+    r, g, b = colour.transpose(2, 0, 1).astype(np.float32)
+    hues = np.array([64 + 1.5 * (r - g), 64 + (g - b)]).clip(max=160)
+    unsigned = np.sqrt(signed[:half] + signed[half:]) * 1.5 - 40
+    rest = [np.sqrt(np.maximum(own, 0)) * 2, (r + g + b) / 6]
+    planes = np.concatenate([np.sqrt(signed), unsigned, rest, hues])
+    return np.ascontiguousarray(planes.clip(0, 255).astype(np.uint8).transpose(1, 2, 0))

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from ngml.algorithms.checks import Array
-from ngml.algorithms.sigmoid import activate
+from ngml.algorithms.logistic import g
 from ngml.system.threads import slices
 from ngml.vision.boxes import suppress
 from ngml.vision.classifier import Classifier
@@ -83,7 +83,7 @@ def judged_windows(grey: Any, classifier: Classifier) -> tuple[Array, Array]:
     if not len(boxes):
         return boxes, np.empty(0)
     inputs = (window_inputs(grey, boxes[part]) for part in slices(len(boxes), _AT_ONCE))
-    return boxes, activate(np.vstack([classifier.scores(X) for X in inputs]))[:, 0]
+    return boxes, g(np.vstack([classifier.scores(X) for X in inputs]))[:, 0]
 
 
 def find_lines(grey: Any, classifier: Classifier) -> list[Line]:

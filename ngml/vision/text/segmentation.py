@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ngml.algorithms.checks import Array
-from ngml.algorithms.sigmoid import activate
+from ngml.algorithms.logistic import g
 from ngml.vision.classifier import Classifier
 from ngml.vision.text.detection import Line
 from ngml.vision.text.strips import SIDE, STEP, column_features, cut_strip, windows_at
@@ -28,7 +28,7 @@ def segment(grey: Any, line: Line, splitter: Classifier) -> list[Segmented]:
     strip, x, scale = cut_strip(grey, line.box, line.slope, SIDE / 2 if whole else 2.5 * SIDE)
     for dark in (True, False) if line.dark is None else (line.dark,):
         features = column_features(strip if dark else 255 - strip)
-        cut, inside = activate(splitter.scores(windows_at(features, np.arange(len(features))))).T
+        cut, inside = g(splitter.scores(windows_at(features, np.arange(len(features))))).T
         first, last = (np.array(line.box)[[0, 2]] - x) * scale / STEP
         if whole:
             words.append(Segmented(line.box, features, *_cuts(cut, *_hull(inside, first, last))))

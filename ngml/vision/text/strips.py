@@ -5,7 +5,6 @@ from typing import Any
 import cv2
 import numpy as np
 
-from ngml.compiled.jit import compiled
 from ngml.vision.pyramid import resized
 
 HEIGHT, MARGIN = 32, 0.1  # in pixels; above and below, as a share of the text's height
@@ -43,93 +42,79 @@ def cut_strip(
 def column_features(strip: Any) -> Any:
     """Return (columns, DEPTH) bytes: gradients by direction, in units of the local contrast."""
     floor = 1e-3 * float(strip.max() - strip.min()) + 1e-6
-    planes = _directions(cv2.GaussianBlur(strip, (3, 3), 0.55), floor)
-    return _pooled((_ROW_WEIGHTS @ planes.reshape(HEIGHT, -1)).reshape(ROWS, -1, CHANNELS))
+    light = cv2.GaussianBlur(strip, (3, 3), 0.55)
+    dx = cv2.Sobel(light, cv2.CV_32F, 1, 0, ksize=1, borderType=cv2.BORDER_REPLICATE)
+    dy = cv2.Sobel(light, cv2.CV_32F, 0, 1, ksize=1, borderType=cv2.BORDER_REPLICATE)
+    rows = np.array([_ROW_WEIGHTS @ plane for plane in (*_directions(dx, dy), light)])
+
+    energy = (dx * dx + dy * dy).mean(axis=0)
+    contrast = np.sqrt(0.85 * _nearby(energy) + 0.15 * energy.mean()) + floor
+    mean, square = (_nearby((light.astype(float) ** power).mean(axis=0)) for power in (1, 2))
+    spread = np.sqrt(np.maximum(square - mean * mean, 0)) + 0.3 * contrast
+    rows[:8] *= (150 / contrast).astype(np.float32)
+    rows[8] = 64 + 40 / spread * (mean - rows[8])
+
+    pixels = rows.transpose(1, 0, 2).reshape(DEPTH, -1)
+    smooth = cv2.filter2D(
+        pixels, -1, _COLUMN_WEIGHTS, anchor=(1, 0), borderType=cv2.BORDER_REPLICATE
+    )
+    return np.ascontiguousarray(smooth[:, :-1:STEP].clip(0, 255).astype(np.uint8).T)
 
 
+def _directions(dx: Any, dy: Any) -> list[Any]:
+    """Split each gradient between the nearest straight direction and the nearest diagonal."""
+    left, up, a, b = -dx, -dy, np.abs(dx), np.abs(dy)
+    straight = [left - b, dx - b, up - a, dy - a]
+    diagonal = [1.414 * np.minimum(y, x) for y in (up, dy) for x in (left, dx)]
+    return [cv2.threshold(each, 0, 0, cv2.THRESH_TOZERO, each)[1] for each in straight + diagonal]
+
+
+def _nearby(columns: Any) -> Any:
+    """Return the mean of the columns within 12 of each."""
+    sums, counts = (np.convolve(each, np.ones(25))[12:-12] for each in (columns, 0 * columns + 1))
+    return sums / counts
+
+
+_COLUMN_WEIGHTS = np.array([[0.15, 0.35, 0.35, 0.15]], np.float32)
 _ROW_WEIGHTS = np.exp(
     -(((np.arange(HEIGHT) - np.linspace(1.8, 29.2, ROWS)[:, None]) / 1.5) ** 2) / 2
 )
 _ROW_WEIGHTS = (_ROW_WEIGHTS / _ROW_WEIGHTS.sum(axis=1, keepdims=True)).astype(np.float32)
 
 
-@compiled(fuse=True)
-def _pooled(rows: Any) -> Any:
-    width = rows.shape[1]
-    features = np.empty((width // STEP, DEPTH), np.uint8)
-    for j in range(len(features)):
-        x = STEP * j
-        before, after = max(x - 1, 0), min(x + 2, width - 1)
-        for r in range(ROWS):
-            for c in range(CHANNELS):
-                value = 0.35 * (rows[r, x, c] + rows[r, x + 1, c])
-                value += 0.15 * (rows[r, before, c] + rows[r, after, c])
-                features[j, r * CHANNELS + c] = min(max(value, 0.0), 255.0)
-    return features
-
-
-@compiled(reorder=True)
-def _directions(strip: Any, floor: float) -> Any:
-    height, width = strip.shape
-    planes = np.zeros((height, width, CHANNELS), np.float32)
-    energy, light, square = np.zeros(width), np.zeros(width), np.zeros(width)
-    for y in range(height):
-        for x in range(width):
-            dx = strip[y, min(x + 1, width - 1)] - strip[y, max(x - 1, 0)]
-            dy = strip[min(y + 1, height - 1), x] - strip[max(y - 1, 0), x]
-            # A gradient is a sum of the nearest straight direction and the nearest diagonal.
-            a, b = abs(dx), abs(dy)
-            planes[y, x, int(dx > 0) if a > b else 2 + int(dy > 0)] = abs(a - b)
-            planes[y, x, 4 + int(dx > 0) + 2 * int(dy > 0)] = 1.414 * min(a, b)
-            energy[x] += dx * dx + dy * dy
-            light[x] += strip[y, x]
-            square[x] += np.float64(strip[y, x]) ** 2
-    overall = energy.mean() / height
-    for x in range(width):
-        near = slice(max(x - 12, 0), x + 13)
-        mean = light[near].mean() / height
-        contrast = (0.85 * energy[near].mean() / height + 0.15 * overall) ** 0.5 + floor
-        spread = max(square[near].mean() / height - mean * mean, 0.0) ** 0.5 + 0.3 * contrast
-        gain, shade = 150 / contrast, 40 / spread
-        for y in range(height):
-            for c in range(8):
-                planes[y, x, c] *= gain
-            planes[y, x, 8] = 64 + shade * (mean - strip[y, x])
-    return planes
-
-
 _ROOTS = (np.sqrt(np.arange(256) / 32) - 0.55).astype(np.float32)
 
 
-@compiled()
+_OFFSETS = np.array([-12, -8, -5, -3, -2, -1, 0, 1, 2, 4, 7, 11])
+_ACROSS = np.r_[0, 0, np.arange(0.5, 8) / 8, 1, 1]
+_BESIDE = np.r_[-3.5, -1, np.zeros(8), 1, 3.5]
+
+
 def windows_at(features: Any, columns: Any) -> Any:
     """Return the input for a window centred on the left edge of each of these columns."""
-    X = np.zeros((columns.size, INPUTS), np.float32)
-    for k in range(columns.size):
-        for j in range(SPAN):
-            offset = (-12, -8, -5, -3, -2, -1, 0, 1, 2, 4, 7, 11)[j]
-            column = features[min(max(columns[k] + offset, 0), len(features) - 1)]
-            for f in range(DEPTH):
-                X[k, j * DEPTH + f] = _ROOTS[column[f]]
-    return X
+    return _inputs(_roots(features, (columns[:, None] + _OFFSETS).clip(0, len(features) - 1)), 0)
 
 
-@compiled()
 def pieces_between(features: Any, starts: Any, ends: Any) -> Any:
     """Return the input for each piece: 8 samples across it, 2 on either side, and its width."""
-    X = np.empty((starts.size, INPUTS), np.float32)
-    for k in range(starts.size):
-        start, end = starts[k], ends[k]
-        for j in range(SPAN):
-            if 2 <= j < SPAN - 2:
-                at = start + (end - start) * (j - 1.5) / (SPAN - 4)
-            else:
-                at = start - (3.5, 1.0)[j] if j < 2 else end + (1.0, 3.5)[j - SPAN + 2]
-            at = min(max(at - 0.5, 0.0), len(features) - 1.001)
-            a, b, share = features[int(at)], features[int(at) + 1], np.float32(at - int(at))
-            for f in range(DEPTH):
-                X[k, j * DEPTH + f] = _ROOTS[a[f]] + share * (_ROOTS[b[f]] - _ROOTS[a[f]])
-        X[k, -1] = (end - start) / 2 - 4
+    at = starts[:, None] + (ends - starts)[:, None] * _ACROSS + _BESIDE
+    share, before = np.modf((at - 0.5).clip(0, len(features) - 1.001))
+    a, b = _roots(features, before.astype(int) + np.arange(2)[:, None, None])
+    b -= a
+    b *= share.astype(np.float32)[:, :, None]
+    b += a
+    return _inputs(b, (ends - starts) / 2 - 4)
+
+
+def _roots(features: Any, columns: Any) -> Any:
+    chosen = features.take(columns.ravel(), axis=0)
+    roots = cv2.LUT(chosen, _ROOTS) if chosen.size else _ROOTS[chosen]
+    return roots.reshape(*columns.shape, DEPTH)
+
+
+def _inputs(samples: Any, last: Any) -> Any:
+    X = np.empty((len(samples), INPUTS), np.float32)
+    X[:, :-1], X[:, -1] = samples.reshape(-1, INPUTS - 1), last
     return X
 
 

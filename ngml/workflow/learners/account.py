@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from ngml.algorithms.checks import Array
-from ngml.algorithms.distances import squared_lengths
+from ngml.algorithms.curves import learning_curve
+from ngml.algorithms.features import squared_lengths
 from ngml.lectures.metrics import (
     confusion_matrix,
     precision_recall_f1,
     threshold_tradeoff,
     worst_errors,
 )
-from ngml.lectures.selection import learning_curve
 from ngml.plots.supervised import plot_confusion, plot_errors, plot_predicted, plot_tradeoff
 from ngml.report.blocks import Block, Heading, Notice, Plot, Table, Text
 from ngml.workflow.diagnosis import Errors, diagnose

@@ -9,7 +9,7 @@ import numpy as np
 from ngml.algorithms.checks import Array
 from ngml.errors import InputError
 from ngml.lectures.anomaly import COVARIANCES, Detector, best_threshold, fit_detector
-from ngml.lectures.splitting import split_rows
+from ngml.lectures.selection import split_rows
 from ngml.lectures.transforms import NAMES, apply_transforms, log_slope
 from ngml.plots.unsupervised import plot_densities
 from ngml.report.blocks import Block, Heading, Plot, Table, Text

@@ -8,8 +8,8 @@ import numpy as np
 
 from ngml.algorithms.checks import Array, as_count
 from ngml.algorithms.network import labelled_cost, output_scores
-from ngml.lectures.logistic import quasi_newton
 from ngml.lectures.network import initial_weights
+from ngml.lectures.optimisers import quasi_newton
 from ngml.workflow.learner import Learnt, Predicted, Problem
 from ngml.workflow.learners.account import account
 from ngml.workflow.learners.probabilities import log_loss, with_probability

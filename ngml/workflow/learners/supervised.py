@@ -11,7 +11,7 @@ from ngml.algorithms.checks import Array, as_number, as_positive
 from ngml.lectures.anomaly import best_threshold
 from ngml.lectures.examples import Examples
 from ngml.lectures.metrics import precision_recall_f1
-from ngml.lectures.splitting import split_rows
+from ngml.lectures.selection import split_rows
 from ngml.workflow.learner import Problem, Split
 from ngml.workflow.learners.probabilities import best_labels
 from ngml.workflow.learners.unlabelled import scaled_training_rows

@@ -7,7 +7,7 @@ import numpy as np
 
 from ngml.algorithms.checks import Array, mismatch
 from ngml.algorithms.kernels import Gaussian, Kernel, Linear
-from ngml.algorithms.sigmoid import activate
+from ngml.algorithms.logistic import g
 from ngml.errors import InputError
 from ngml.lectures.svm import MulticlassSvm, label_pairs, svm_path
 from ngml.workflow.learner import Learnt, Predicted, Problem
@@ -60,7 +60,7 @@ class Svm(Family):
         low, high = np.array(label_pairs(self.K)).T
         side = (rows.y[:, None] == high) * 1.0 - (rows.y[:, None] == low)
         margins = np.where(side, side * _machine(parameters).decisions(rows.X), np.inf).min(axis=1)
-        return activate(-8 * margins)
+        return g(-8 * margins)
 
     def search(self) -> Candidate:
         kernel = self.options.get("kernel") or ("gaussian" if self.options.get("sigma") else None)

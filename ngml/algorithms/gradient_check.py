@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 
 from ngml.algorithms.checks import Array, as_vector, mismatch
 from ngml.algorithms.cost import cost_of
-from ngml.algorithms.line_search import divide
 
 STEP = 1e-4
 
@@ -36,4 +35,5 @@ def gradient_error(cost: Callable[[Array], tuple[float, Any]], theta: ArrayLike)
     numeric = computeNumericalGradient(cost, theta)
     analytic = as_vector("the gradient", cost(theta.copy())[1], theta.size)
     difference = float(np.linalg.norm(numeric - analytic))
-    return divide(difference, float(np.linalg.norm(numeric + analytic))) if difference else 0.0
+    with np.errstate(divide="ignore"):
+        return float(difference / np.linalg.norm(numeric + analytic)) if difference else 0.0

@@ -1,15 +1,30 @@
 """The squared error over the rated entries alone: the inner loop of `cofiCostFunc`."""
 
-import numpy as np
+from functools import reduce
+from operator import iadd
 
-from ngml.algorithms.checks import Array, Indices
-from ngml.algorithms.thin_products import dot
+import numpy as np
+from numpy import ndarray as Array
+
 from ngml.compiled.jit import compiled
+from ngml.system.threads import in_parallel, slices
+
+
+def rating_error(
+    X: Array, Theta: Array, movies: Array, users: Array, stars: Array
+) -> tuple[float, Array, Array]:
+    """Return `_rating_error` of all the ratings, which the cores share."""
+    count = stars.size  # each piece needs a gradient of its own, so they are few
+    pieces = 1 if count < 20_000 else 2 if count < 10 * (X.size + Theta.size) else 8
+    cuts = slices(max(count, 1), count // pieces + 1)
+    parts = in_parallel(lambda c: _rating_error(X, Theta, movies[c], users[c], stars[c]), cuts)
+    J, by_X, by_Theta = (reduce(iadd, terms) for terms in zip(*parts, strict=True))
+    return J, by_X, by_Theta
 
 
 @compiled(reorder=True)
-def rating_error(
-    X: Array, Theta: Array, movies: Indices, users: Indices, stars: Array
+def _rating_error(
+    X: Array, Theta: Array, movies: Array, users: Array, stars: Array
 ) -> tuple[float, Array, Array]:
     """Return ½ Σ (X[i]·Theta[j] − stars)² and its derivatives by X and by Theta.
 
@@ -38,7 +53,9 @@ def rating_error(
                 by_Theta[d, f] += ed * x
             J, k = J + ea * ea + eb * eb + ec * ec + ed * ed, k + 4
         else:
-            error = dot(X[i], Theta[a]) - stars[k]
+            error = -stars[k]
+            for f in range(X.shape[1]):
+                error += X[i, f] * Theta[a, f]
             for f in range(X.shape[1]):
                 by_X[i, f] += error * Theta[a, f]
                 by_Theta[a, f] += error * X[i, f]

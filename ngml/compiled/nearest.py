@@ -1,19 +1,58 @@
 """The nearest centroid of each example, exactly, and without an (m, K, n) array."""
 
-import numpy as np
+from functools import reduce
+from operator import iadd
 
-from ngml.algorithms.checks import Array, Indices
-from ngml.algorithms.distances import squared_lengths
+import numpy as np
+from numpy import ndarray as Array
+
 from ngml.compiled.jit import compiled
+from ngml.system.threads import in_parallel, slices
 
 FEW_FEATURES = 16  # up to here, plain differences beat a matrix product
 _EPS = float(np.finfo(float).eps)
 _BLOCK = 256  # examples measured at once: their features stay in the fastest cache
+_CHUNK = 1 << 18  # numbers in the arrays that one piece of the work goes through
 
 
-def nearest(X: Array, centroids: Array) -> Indices:
+def nearest(X: Array, centroids: Array) -> Array:
     """Return the row of `centroids`, from 0, nearest to each row of X. The first wins a tie."""
-    if X.shape[1] <= FEW_FEATURES or X.size * len(centroids) < 50_000:
+    chunks, blas = _chunks(X, centroids), X.shape[1] > FEW_FEATURES
+    return np.concatenate(in_parallel(lambda rows: _nearest(X[rows], centroids), chunks, blas))
+
+
+def nearest_and_totals(X: Array, centroids: Array) -> tuple[Array, Array]:
+    """Return `nearest`, and each cluster's sum and count, in one pass over X."""
+    idx, chunks = np.empty(len(X), np.int64), _chunks(X, centroids)
+
+    def total(share: slice) -> Array:
+        totals = np.zeros((len(centroids), X.shape[1] + 1))
+        for rows in chunks[share]:
+            idx[rows] = _nearest(X[rows], centroids)
+            _add_to_clusters(totals, X[rows], idx[rows])
+        return totals
+
+    shares = slices(len(chunks), len(chunks) // 32 + 1)
+    return idx, reduce(iadd, in_parallel(total, shares, blas=X.shape[1] > FEW_FEATURES))
+
+
+def _chunks(X: Array, centroids: Array) -> list[slice]:
+    return slices(len(X), max(256, _CHUNK // max(centroids.shape)))
+
+
+@compiled()
+def _add_to_clusters(totals: Array, X: Array, idx: Array) -> None:
+    """Add each example, and then 1 to count it, to the row of `totals` that idx names."""
+    m, n = X.shape
+    for i in range(m):
+        k = np.uint64(idx[i])
+        for j in range(n):
+            totals[k, j] += X[i, j]
+        totals[k, n] += 1.0
+
+
+def _nearest(X: Array, centroids: Array) -> Array:
+    if X.shape[1] <= FEW_FEATURES:
         return _by_differences(X, centroids)
     # With o the centroids' mean and d = c − o: ‖x − c‖² = ‖x − o‖² + d·(d + 2o) − 2 x·d.
     origin = centroids.mean(axis=0)
@@ -28,11 +67,11 @@ def nearest(X: Array, centroids: Array) -> Indices:
 
 
 def _longest(rows: Array) -> float:
-    return squared_lengths(rows).max() ** 0.5
+    return np.vecdot(rows, rows).max() ** 0.5
 
 
 @compiled()
-def _by_differences(X: Array, centroids: Array) -> Indices:
+def _by_differences(X: Array, centroids: Array) -> Array:
     """Σ(x − c)², in Octave's order. Features go three at a time, padded with zeros."""
     m, n = X.shape
     last = (n - 1) // 3 * 3
@@ -71,7 +110,7 @@ def _by_differences(X: Array, centroids: Array) -> Indices:
 
 
 @compiled(fuse=True)
-def _lowest(products: Array, constants: Array, margin: float) -> Indices:
+def _lowest(products: Array, constants: Array, margin: float) -> Array:
     """Return the k with the lowest constants[k] − 2·products[k, i]; −1 if another is close."""
     K, m = products.shape
     best, marks = np.full(m, np.inf), np.zeros(m)

@@ -1,0 +1,61 @@
+"""Optimisers for any cost, for where the optimum matters and the course's exact path does not."""
+
+import os
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ngml.algorithms.checks import Array, as_vector
+from ngml.algorithms.cost import Cost, FunctionCost
+from ngml.algorithms.linear import descend
+
+
+def batch_descent(
+    f: Callable[..., Any], theta: ArrayLike, alpha: float, num_iters: int
+) -> tuple[Array, Array]:
+    """`gradientDescent` for any `f(theta)` that returns a cost and its gradient.
+
+    Return theta and J_history (num_iters,), the cost after each step.
+    """
+    theta = as_vector("theta", theta)
+    return descend(FunctionCost(f), theta, alpha, num_iters, scale=float(theta @ theta))
+
+
+class Adam:
+    """Steps in which each parameter's is scaled by its gradient's recent size (Kingma and Ba)."""
+
+    def __init__(self, theta: Array) -> None:
+        self.theta, self.steps = theta, 0
+        self._mean, self._square = np.zeros_like(theta), np.zeros_like(theta)
+
+    def step(self, gradient: Array, rate: float) -> None:
+        """Move theta, in place and in its own precision."""
+        self.steps += 1
+        self._mean += 0.1 * (gradient - self._mean)
+        self._square += 0.01 * (gradient * gradient + 1e-16 - self._square)  # never subnormal
+        pace = rate * (1 - 0.99**self.steps) ** 0.5
+        self.theta -= pace * self._mean / (np.sqrt(self._square) + 1e-8)
+
+
+def quasi_newton(cost: Cost, start: Array, iterations: int) -> Array:
+    """Return where L-BFGS gets from `start`."""
+    from scipy.optimize import minimize
+
+    options = {"maxiter": iterations, "ftol": 1e-7, "gtol": 1e-5}
+    # Two sets of BLAS threads, woken in turn, spin against each other and take 30 times as long.
+    with _blas_of_scipy().limit(limits=1):
+        return minimize(cost, start, jac=True, method="L-BFGS-B", options=options).x
+
+
+@cache
+def _blas_of_scipy() -> Any:
+    """Select the BLAS that SciPy's wheels bring beside NumPy's. Other builds share one."""
+    import scipy
+    from threadpoolctl import ThreadpoolController
+
+    loaded, folder = ThreadpoolController(), os.path.realpath(scipy.__path__[0])
+    paths = [library.filepath for library in loaded.lib_controllers]
+    return loaded.select(filepath=[path for path in paths if path.startswith(folder)])
