@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ngml.algorithms.text import word_indices
 from ngml.datasets.catalog import FILES
 from ngml.datasets.dataset import load
 from ngml.datasets.locate import DataNotFoundError, path
@@ -41,6 +42,4 @@ def processEmail(email_contents: str, *, vocab: Sequence[str] | None = None) -> 
 
     `vocab` is a list of stems; by default the course's.
     """
-    from ngml.algorithms.text import word_indices
-
     return word_indices(email_contents, getVocabList() if vocab is None else vocab)
