@@ -98,6 +98,9 @@ def main() -> None:
     """Run the command line. Exit status: 0 success, 1 a check failed, 2 bad input."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every encoding has θ and λ
-    # At exit, Python would search all of SciPy for garbage, which takes longer than most scripts.
+    # Python's searches for garbage among SciPy's objects take longer than most of the scripts do.
+    # So skip the search at exit and, for scripts, those that importing would set off.
     atexit.register(gc.freeze)
+    if sys.argv[1:2] == ["run"]:
+        gc.set_threshold(200_000)
     app(prog_name="ngml")
