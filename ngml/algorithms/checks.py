@@ -74,9 +74,12 @@ def as_array(name: str, value: Any) -> Array:
 
 def is_finite(array: Array) -> bool:
     """Say whether every entry is finite."""
-    # A sum of squares is finite only if its terms are, and is the quickest test of a small array.
-    small = array.size <= 10_000 and math.isfinite(np.vdot(array, array))
-    return small or bool(np.isfinite(array).all())
+    # A sum is finite only if its terms are, and is the quickest test of a small array.
+    if array.size <= 10_000:
+        total = sum(array.ravel().tolist()) if array.size <= 32 else np.vdot(array, array)
+        if math.isfinite(total):
+            return True
+    return bool(np.isfinite(array).all())
 
 
 def refuse(name: str, expected: str, array: NDArray[Any], wrong: NDArray[np.bool_]) -> InputError:

@@ -102,8 +102,8 @@ class Pairwise(Kernel):
 
     def matrix(self, A: Matrix, B: Matrix) -> Array:
         A, B = as_dense(A), as_dense(B)
-        return np.array([[self.value(a, b) for b in B] for a in A])
+        return np.array([self.paired(np.tile(a, (len(B), 1)), B.copy()) for a in A])
 
-    def value(self, a: Array, b: Array) -> float:
-        """Call the function, on copies because it is not ours."""
-        return as_number("kernelFunction's result", self.function(a.copy(), b.copy()))
+    def paired(self, A: Array, B: Array) -> list[float]:
+        """Return k(a, b) for the rows side by side. The user's function may spoil them."""
+        return [as_number("kernelFunction's result", k) for k in map(self.function, A, B)]

@@ -16,7 +16,7 @@ from ngml.algorithms.kernels import Gaussian, Kernel, KernelFunction, Linear, Pa
 from ngml.system.threads import slices
 
 _FEW, _MANY = 8, 128  # examples whose pairs are tried: for the guess, and to confirm it
-_CLOSE = 1e-10  # two ways of computing one kernel differ by less than this share
+_CLOSE = 1e-11  # two ways of computing one kernel differ by less than this share
 
 
 def recognise(function: KernelFunction, X: Matrix) -> Kernel:
@@ -38,8 +38,8 @@ def recognise(function: KernelFunction, X: Matrix) -> Kernel:
 def confirm(function: KernelFunction, kernel: Kernel, vectors: Matrix, X: Matrix) -> bool:
     """Say whether a function has the kernel's values where a trained SVM depends on them.
 
-    That is each example with a support vector, each support vector with itself, and many of them
-    with the most and the least similar of the others.
+    That is each example with another, each support vector with itself, and many of them with the
+    most and the least similar of the others.
     """
     if not _is_a_guess(function, kernel):
         return True
@@ -48,8 +48,9 @@ def confirm(function: KernelFunction, kernel: Kernel, vectors: Matrix, X: Matrix
     least = K.argmin(axis=1)
     K[np.arange(some.size), some] = -np.inf
     pairs = np.r_[every, some, some], np.r_[every, least, K.argmax(axis=1)]
-    among_them = _agree(function, kernel, vectors, vectors, *pairs)
-    return among_them and _agree_on_each(function, kernel, vectors, X)
+    half = np.arange((X.shape[0] + 1) // 2)
+    among_vectors = _agree(function, kernel, vectors, vectors, *pairs)
+    return among_vectors and _agree(function, kernel, X, X, half, half + X.shape[0] // 2)
 
 
 def for_new_examples(
@@ -60,7 +61,10 @@ def for_new_examples(
     A function that no longer gives the values it was trained with, such as a lambda whose sigma has
     been rebound, is not believed.
     """
-    if not _is_a_guess(function, kernel) or _agree_on_each(function, kernel, vectors, X):
+    if not _is_a_guess(function, kernel):
+        return kernel
+    each = np.arange(X.shape[0])
+    if _agree(function, kernel, vectors, X, each % vectors.shape[0], each):
         return kernel
     again = recognise(function, vectors)
     widths = [getattr(each, "sigma", 0) for each in (kernel, again)]
@@ -83,18 +87,13 @@ def _fitted_gaussian(kernel: Pairwise, a: Array, X: Matrix) -> Gaussian | None:
     step = step if step.any() else np.ones(a.size)
     with suppress(Exception):  # the function need only serve real examples
         for _ in range(40):  # b starts as an example, and moves along its line only if it must
-            k = kernel.value(a, b := a + step)
+            k = kernel(a, b := a + step)
             if 1e-200 < k < 0.999:
                 return Gaussian(math.dist(a, b) / math.sqrt(-2 * math.log(k)))
             if not 0 <= k <= 1:
                 break
             step = step * (10 if k > 0.5 else 0.1)
     return None
-
-
-def _agree_on_each(function: KernelFunction, kernel: Kernel, vectors: Matrix, X: Matrix) -> bool:
-    each = np.arange(X.shape[0])
-    return _agree(function, kernel, vectors, X, each % vectors.shape[0], each)
 
 
 def _agree(
@@ -105,11 +104,11 @@ def _agree(
         a, b = as_dense(A[i[part]]), as_dense(B[j[part]])
         if isinstance(kernel, Gaussian):
             with np.errstate(over="ignore"):
-                due = np.exp(squared_lengths((a - b) / kernel.sigma) / -2)
-            size = due + 1e-30
+                exponents = np.minimum(squared_lengths((a - b) / kernel.sigma) / 2, 1000)
+            due = np.exp(-exponents)
+            size = due * (1 + exponents) + 1e-280  # exp magnifies the rounding of its argument
         else:
             due, size = (a * b).sum(axis=1), np.abs(a * b).sum(axis=1)
-        values = np.fromiter(map(Pairwise(function).value, a, b), float)
-        if (np.abs(values - due) > _CLOSE * size).any():
+        if (np.abs(due - Pairwise(function).paired(a, b)) > _CLOSE * size).any():
             return False
     return True

@@ -1,19 +1,17 @@
 """Timing one side of one workload, in a process of its own so that nothing is warm by accident."""
 
-import json
-import os
 import re
-import subprocess
-import sys
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 
-from ngml.bench.workload import Attempt, Workload
+from ngml.bench.workload import LIMIT_SECONDS, Attempt, Workload
+from ngml.bench.workloads import select
 from ngml.errors import NgmlError
+from ngml.system.child import Child
 from ngml.system.threads import cores
 
 WARM_SECONDS = 1.5  # spent on repeats
@@ -57,12 +55,16 @@ def _seconds(timing: Timing) -> float:
 
 
 def _in_child(workload: Workload, side: str, threads: int, **settings: str) -> Timing:
-    command = [sys.executable, "-m", __name__, workload.name, side, str(threads)]
-    child = subprocess.run(command, capture_output=True, text=True, env=os.environ | settings)
-    if child.returncode:
-        reason = child.stderr.strip().rpartition("\n")[2] or f"exit status {child.returncode}"
-        raise NgmlError(f"{workload.name} failed for {side}: {reason}")
-    return Timing(**json.loads(child.stdout.splitlines()[-1]))
+    counts = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), str(threads))
+    try:
+        with Child(cwd=Path.cwd(), env=counts | settings, trusted=True) as child:
+            return child.call(_time_by_name, workload.name, side, threads, seconds=LIMIT_SECONDS)
+    except Exception as error:
+        raise NgmlError(f"{workload.name} failed for {side}: {error}") from error
+
+
+def _time_by_name(name: str, side: str, threads: int) -> Timing:
+    return time_here(select([name])[0], side, threads)
 
 
 def warm_seconds(attempt: Attempt, first: float) -> float:
@@ -87,10 +89,3 @@ def _peak_megabytes(pid: int) -> float | None:
     status = Path(f"/proc/{pid}/status")
     peak: Any = status.exists() and re.search(r"VmHWM:\s*(\d+) kB", status.read_text())
     return int(peak[1]) * 1024 / 1e6 if peak else None
-
-
-if __name__ == "__main__":
-    from ngml.bench.workloads import select
-
-    timing = time_here(select([sys.argv[1]])[0], sys.argv[2], int(sys.argv[3]))
-    print(json.dumps(asdict(timing), default=float))

@@ -33,9 +33,23 @@ class Result:
         """How many times as fast as that side ngml is."""
         return self.timings[side].seconds / self.timings["ngml"].seconds
 
+    def meets(self, side: str) -> bool:
+        """Say whether ngml reaches its target against that side."""
+        return self.own_seconds * self.workload.targets[side] <= self.timings[side].seconds
+
+    @property
+    def own_seconds(self) -> float:
+        """ngml's time, less the workload's floor."""
+        floor = self.workload.floor
+        return self.timings["ngml"].seconds - (self.timings[floor].seconds if floor else 0)
+
     @property
     def others(self) -> list[str]:
-        return [side for side in self.timings if side != "ngml"]
+        return [
+            side
+            for side in self.timings
+            if not side.startswith("ngml") and side != self.workload.floor
+        ]
 
 
 def machine() -> str:
@@ -54,6 +68,9 @@ def as_json(results: Sequence[Result]) -> dict[str, Any]:
             "seconds": {side: timing.seconds for side, timing in each.timings.items()},
             "speedup": {side: each.ratio(side) for side in each.others},
             "targets": dict(each.workload.targets),
+            "met": {
+                side: each.meets(side) for side in each.workload.targets if side in each.timings
+            },
             "sides": {side: asdict(timing) for side, timing in each.timings.items()},
         }
         for each in results
@@ -68,9 +85,8 @@ def as_blocks(results: Sequence[Result]) -> list[Block]:
         columns = ("Side", "Warm", "Lead", "First", "Thr.", "MB", *each.timings["ngml"].quality)
         rows = [_row(each, side) for side in each.timings]
         blocks += [Heading(f"{each.workload.name}: {each.workload.title}")]
-        blocks += [Table(columns, rows, numeric=[1, 3])]
-        if aims := [f"{times:g}× {side}" for side, times in each.workload.targets.items()]:
-            blocks.append(Text(f"The aim: {', '.join(aims)}."))
+        blocks += [Table(columns, rows, numeric=[1, 2, 3])]
+        blocks += [_aim(each, side) for side in each.workload.targets if side in each.timings]
         if compiling := each.timings["ngml"].compiling:
             blocks.append(Text(f"ngml's very first call, with compilation: {duration(compiling)}."))
     return [*blocks, Heading("Method"), Text(METHOD), Text(machine())]
@@ -98,11 +114,16 @@ def _times(ratio: float) -> str:
     return f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.2f}×"
 
 
+def _aim(result: Result, side: str) -> Verdict:
+    text = f"The aim is {result.workload.targets[side]:g}× as fast as {side}"
+    if floor := result.workload.floor:
+        text += f", for the time above that of the {floor}: {result.own_seconds * 1000:.0f} ms"
+    return Verdict(result.meets(side), f"{text}.")
+
+
 def _row(result: Result, side: str) -> tuple[Any, ...]:
-    timing, target = result.timings[side], result.workload.targets.get(side)
-    lead: Any = "" if side == "ngml" else _times(result.ratio(side))
-    if target:
-        lead = Verdict(result.ratio(side) >= target, lead)
+    timing = result.timings[side]
+    lead = _times(result.ratio(side)) if side in result.others else ""
     quality = [f"{value:.6g}" for value in timing.quality.values()]
     memory = "" if timing.megabytes is None else round(timing.megabytes)
     return (
@@ -121,7 +142,7 @@ def _chart(results: Sequence[Result], ax: Any) -> None:
     marks = {"ngml": (BLUE, "o"), "Octave": (ORANGE, "s"), "Fastest peer": (GREEN, "D")}
     dots: dict[str, list[tuple[float, int]]] = {label: [] for label in marks}
     for row, each in enumerate(results):
-        seconds = {side: timing.seconds for side, timing in each.timings.items()}
+        seconds = {side: each.timings[side].seconds for side in ("ngml", *each.others)}
         ax.plot([min(seconds.values()), max(seconds.values())], [row, row], color="0.85", zorder=0)
         dots["ngml"].append((seconds.pop("ngml"), row))
         if "octave" in seconds:

@@ -9,7 +9,6 @@ from importlib import import_module
 from importlib.util import find_spec
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeAlias
-from unittest.mock import patch
 
 from threadpoolctl import threadpool_limits
 
@@ -20,6 +19,9 @@ if TYPE_CHECKING:
 
 Attempt: TypeAlias = Callable[[], tuple[float, Any]]
 """Does the job once; returns the seconds that it took and its result."""
+
+
+LIMIT_SECONDS = 3600
 
 
 def _as_it_is(result: Any) -> Any:
@@ -60,12 +62,11 @@ class InOctave:
 
     @contextmanager
     def open(self, prepare: Callable[[], Any], threads: int) -> Iterator[tuple[Any, Attempt, int]]:
-        """As `InPython.open`."""
+        """As `InPython.open`. Octave takes its number of threads from the environment."""
         from ngml.course.reference import open_reference
 
         data = prepare()
-        counts = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), str(threads))
-        with patch.dict(os.environ, counts), open_reference() as reference:
+        with open_reference() as reference:
             yield data, lambda: self.run(reference, data), reference.octave.pid
 
 
@@ -76,7 +77,7 @@ def octave_call(
 
     def run(reference: "Reference", data: Any) -> tuple[float, Any]:
         call = Call(name, args(data), outputs, seed=0)
-        (outcome,) = reference.folder(exercise).call_many([call], timeout=3600)
+        (outcome,) = reference.folder(exercise).call_many([call], timeout=LIMIT_SECONDS)
         if outcome.error:
             raise outcome.error
         return outcome.seconds, outcome.outputs if outputs > 1 else outcome.outputs[0]
@@ -98,12 +99,13 @@ class Workload:
     quality: Callable[[Any, Any], dict[str, float]]
     targets: Mapping[str, float] = field(default_factory=dict)
     """How many times as fast as each other side ngml aims to be."""
+    floor: str | None = None
+    """A side whose time no Python program can avoid. The targets are for ngml's time above it."""
 
     def available(self) -> list[str]:
         """Name the sides that can run here."""
         return [
             name
             for name, side in self.sides.items()
-            if find_spec(side.needs.partition(".")[0])
-            and (isinstance(side, InPython) or find_octave())
+            if find_spec(side.needs.partition(".")[0]) and (name != "octave" or find_octave())
         ]

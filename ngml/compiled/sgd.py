@@ -74,9 +74,9 @@ def regress(
 @inlined
 def _gather(X: Array, y: Array, chosen: Array, rows: Array, targets: Array) -> None:
     for k in range(chosen.size):
-        targets[k] = y[chosen[k]]
-        for j in range(X.shape[1]):
-            rows[k, j] = X[chosen[k], j]
+        targets[k], example, row = y[chosen[k]], X[chosen[k]], rows[k]
+        for j in range(example.size):
+            row[j] = example[j]
 
 
 @compiled(reorder=True)

@@ -5,6 +5,7 @@ import inspect
 import re
 from collections.abc import Callable
 from pathlib import Path
+from textwrap import dedent
 from typing import Any
 
 from ngml.course.case import Case
@@ -43,7 +44,8 @@ def octave_files(case: Case) -> list[Path]:
 
 
 def _python_names(function: Callable[..., Any]) -> list[str]:
-    nodes = [n for n in ast.walk(ast.parse(inspect.getsource(function))) if isinstance(n, ast.Name)]
+    tree = ast.parse(dedent(inspect.getsource(function)))
+    nodes = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
     names = [node.id for node in sorted(nodes, key=lambda node: node.lineno)]
     return [name for name in names if name not in inspect.signature(function).parameters]
 

@@ -1,22 +1,63 @@
-"""The 14 scripts as a whole."""
+"""The 14 scripts: each as a whole process, and all together."""
 
 import json
 import subprocess
 import sys
+from functools import partial
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ngml.bench.workload import InOctave, InPython, Workload
+from ngml.bench.workload import LIMIT_SECONDS, InOctave, InPython, Workload
 from ngml.course.published import PUBLISHED
-from ngml.course.reference import Reference
+from ngml.course.reference import Reference, reference_path
+from ngml.datasets import configure, export
+from ngml.errors import NgmlError
 from ngml.exercises import SCRIPTS, run_script
+from ngml.parity import find_octave
+
+
+def _process(*line: str) -> bytes:
+    """Run a program in an empty folder, and return what it prints."""
+    with TemporaryDirectory() as folder:
+        done = subprocess.run(line, capture_output=True, cwd=folder, timeout=LIMIT_SECONDS)
+    if not done.stdout:
+        raise NgmlError(done.stderr.decode(errors="replace").strip())
+    return done.stdout
 
 
 def command(*words: str) -> Any:
-    """Run `ngml WORDS --json` in a new process and an empty folder, and return what it prints."""
-    with TemporaryDirectory() as folder:
-        line = [sys.executable, "-m", "ngml", *words, "--json"]
-        return json.loads(subprocess.run(line, capture_output=True, cwd=folder).stdout)
+    """Run `ngml WORDS --json` in a new process, and return what it prints."""
+    return json.loads(_process(sys.executable, "-m", "ngml", *words, "--json"))
+
+
+def _exported() -> Any:
+    """Let both languages read one folder of data, which lasts as long as the returned value."""
+    folder = TemporaryDirectory(prefix="ngml-data-")
+    export(folder.name)
+    configure(data=folder.name)
+    return folder
+
+
+def _whole_process(name: str) -> Workload:
+    script = reference_path(int(name[2]))[0] / f"{name}.m"
+    sides = {
+        "ngml": (sys.executable, "-m", "ngml", "run", name, "--no-plots"),
+        "imports": (sys.executable, "-c", "import scipy.io, scipy.optimize; print()"),
+        "octave": (find_octave() or "octave", "--no-init-file", "--quiet", str(script)),
+    }
+    return Workload(
+        f"script-{name}",
+        "the whole process, without plots",
+        _exported,
+        {side: InPython(partial(_timed_process, line)) for side, line in sides.items()},
+        lambda *_: {},
+        {"octave": 2},
+        floor="imports",
+    )
+
+
+def _timed_process(line: tuple[str, ...], _: Any) -> bytes:
+    return _process(*line)
 
 
 def _in_python(_: Any) -> dict[str, dict[str, Any]]:
@@ -41,13 +82,14 @@ def _matches(_: Any, figures: dict[str, dict[str, Any]]) -> dict[str, float]:
 
 
 WORKLOADS = (
+    *map(_whole_process, SCRIPTS),
     Workload(
         "scripts",
         "the 14 scripts without plots, reading their data included",
         tuple,
         {"ngml": InPython(_in_python), "octave": InOctave(_in_octave)},
         _matches,
-        {"octave": 20},
+        {"octave": 2},
     ),
     Workload(
         "run-all",

@@ -82,6 +82,13 @@ def _odd_digits() -> Any:
     return digits
 
 
+def _many_curves() -> Any:
+    curve = data("ex6data2")
+    X = np.tile(curve.X, (10, 1))
+    curve.X, curve.y = np.random.default_rng(0).normal(X, 0.01), np.tile(curve.y, 10)
+    return curve
+
+
 def _ring() -> Any:
     rng = np.random.default_rng(0)
     X = rng.standard_normal((50_000, 10))
@@ -120,14 +127,21 @@ WORKLOADS = (
             "liblinear": InPython(_liblinear, _its_plane, "sklearn.svm"),
         },
         _primal,
-        {"octave": 200, "libsvm": 8},
+        {"octave": 2, "libsvm": 2},
     ),
     _gaussian(
         "svm-curve",
         "svmTrain, Gaussian, on ex6data2",
         partial(data, "ex6data2"),
         0.1,
-        {"octave": 1000, "libsvm": 2},
+        {"octave": 2, "libsvm": 2},
+    ),
+    _gaussian(
+        "svm-curve-large",
+        "svmTrain, Gaussian, on ten noisy copies of ex6data2",
+        _many_curves,
+        0.1,
+        {"libsvm": 2},
     ),
     _gaussian("svm-digits", "svmTrain, Gaussian, odd against even", _odd_digits, 5, {"libsvm": 2}),
     _gaussian("svm-large", "svmTrain, Gaussian, on 50,000 × 10", _ring, 3, {"libsvm": 2}),

@@ -61,13 +61,7 @@ def _movies() -> Any:
 
 
 def _recommend(problem: Any) -> Any:
-    """Written as the course writes it."""
-    start, Y, R, users, films, features, lambda_ = problem
-    return ex8.fmincg(
-        lambda p: ex8.cofiCostFunc(p, Y, R, users, films, features, lambda_),
-        start,
-        {"MaxIter": 100},
-    )[0]
+    return ex8.fmincg(ex8.cofiCostFunc, problem[0], {"MaxIter": 100}, *problem[1:])[0]
 
 
 def _many_ratings() -> Any:
@@ -94,7 +88,7 @@ WORKLOADS = (
             "scikit-learn": InPython(_components, needs="sklearn.decomposition"),
         },
         lambda X, U: {"variance in 100": np.sum((X @ U[:, :100]) ** 2) / np.sum(X**2)},
-        {"octave": 20, "scikit-learn": 1},
+        {"octave": 2, "scikit-learn": 1},
     ),
     Workload(
         "recommender",
@@ -114,7 +108,7 @@ WORKLOADS = (
             ),
         },
         lambda problem, params: {"cost": ex8.cofiCostFunc(params, *problem[1:])[0]},
-        {"octave": 30},
+        {"octave": 2},
     ),
     Workload(
         "ratings-large",
