@@ -26,8 +26,13 @@ from ngml.lectures.metrics import (
 )
 from ngml.lectures.network import deep_cost, initial_weights, predict_network, train_network
 from ngml.lectures.pca import fit_pca
-from ngml.lectures.recommendations import fold_in, predict_ratings, similar_items, top_items
-from ngml.lectures.recommender import fit_recommender
+from ngml.lectures.recommender import (
+    fit_recommender,
+    fold_in,
+    predict_ratings,
+    similar_items,
+    top_items,
+)
 from ngml.lectures.selection import select, split_rows
 from ngml.lectures.svm import train_multiclass_svm
 from ngml.plots.supervised import plot_confusion, plot_errors, plot_tradeoff

@@ -17,7 +17,7 @@ from ngml.tables.cells import as_labels
 from ngml.workflow.encoding import Column, encode, learn_columns
 from ngml.workflow.frames import as_frame, column_named
 from ngml.workflow.kinds import KINDS, learner
-from ngml.workflow.learner import Problem, Split
+from ngml.workflow.learners.contract import Problem, Split
 from ngml.workflow.model import Model, assemble
 from ngml.workflow.targets import Target, read_target
 

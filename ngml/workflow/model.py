@@ -15,7 +15,7 @@ from ngml.workflow import storage
 from ngml.workflow.encoding import Column, encode
 from ngml.workflow.frames import as_frame
 from ngml.workflow.kinds import KINDS, learner
-from ngml.workflow.learner import Learnt
+from ngml.workflow.learners.contract import Learnt
 from ngml.workflow.targets import Target
 
 _SAVED_AS_IS = ("kind", "chosen", "test", "diagnosis", "rows", "seed")

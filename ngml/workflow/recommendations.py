@@ -6,7 +6,7 @@ from typing import Any
 
 from ngml.algorithms.checks import Array, Indices
 from ngml.errors import InputError
-from ngml.lectures.recommendations import fold_in, similar_items, top_items
+from ngml.lectures.recommender import fold_in, similar_items, top_items
 from ngml.workflow.learners.recommend import as_recommender
 
 Ranking = list[tuple[Any, float]]

@@ -15,8 +15,14 @@ from ngml.lectures import recommender as factorisation
 from ngml.lectures.anomaly import best_threshold, fit_detector
 from ngml.lectures.kmeans import distortion, elbow_curve, fit_kmeans, separation, silhouette
 from ngml.lectures.pca import fit_pca
-from ngml.lectures.recommendations import fold_in, predict_ratings, similar_items, top_items
-from ngml.lectures.recommender import FactorCost, fit_recommender
+from ngml.lectures.recommender import (
+    FactorCost,
+    fit_recommender,
+    fold_in,
+    predict_ratings,
+    similar_items,
+    top_items,
+)
 from ngml.lectures.transforms import apply_transforms, choose_transforms, log_slope
 
 

@@ -11,8 +11,8 @@ from ngml.datasets import load
 from ngml.errors import InputError
 from ngml.report.blocks import Plot
 from ngml.report.drawing import to_png
-from ngml.workflow.learner import Problem
 from ngml.workflow.learners import anomaly, kmeans, pca, recommend
+from ngml.workflow.learners.contract import Problem
 from ngml.workflow.recommendations import Recommendations
 from tests.shared import needs_course_data
 

@@ -23,8 +23,8 @@ from ngml.workflow.encoding import Column, encode, learn_columns
 from ngml.workflow.fitting import check_rows, checked_options, data_notes, listed
 from ngml.workflow.frames import column_named
 from ngml.workflow.kinds import KINDS
-from ngml.workflow.learner import Problem, Split
 from ngml.workflow.learners.account import account
+from ngml.workflow.learners.contract import Problem, Split
 from ngml.workflow.learners.supervised import scaled
 from ngml.workflow.model import Model, assemble
 from ngml.workflow.targets import Target, read_target

@@ -1,1 +1,1 @@
-"""One module for each kind of model, as `ngml.workflow.learner` describes."""
+"""One module for each kind of model, as `ngml.workflow.learners.contract` describes."""

@@ -18,7 +18,7 @@ from ngml.lectures.metrics import (
 from ngml.plots.supervised import plot_confusion, plot_errors, plot_predicted, plot_tradeoff
 from ngml.report.blocks import Block, Heading, Notice, Plot, Table, Text
 from ngml.workflow.diagnosis import Errors, diagnose
-from ngml.workflow.learner import Learnt
+from ngml.workflow.learners.contract import Learnt
 from ngml.workflow.learners.supervised import Family, Rows
 
 _CURVE_ROWS = 5000  # the curves are drawn from this many rows at most

@@ -13,7 +13,7 @@ from ngml.lectures.selection import split_rows
 from ngml.lectures.transforms import NAMES, apply_transforms, log_slope
 from ngml.plots.unsupervised import plot_densities
 from ngml.report.blocks import Block, Heading, Plot, Table, Text
-from ngml.workflow.learner import Learnt, Predicted, Problem, Split
+from ngml.workflow.learners.contract import Learnt, Predicted, Problem, Split
 
 QUANTILE = 0.01  # without labels, the share of the validation rows that is flagged
 Account = tuple[dict[str, float], str, list[Block]]

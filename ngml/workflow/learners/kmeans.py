@@ -19,7 +19,7 @@ from ngml.lectures.kmeans import (
 from ngml.lectures.pca import fit_pca
 from ngml.plots.unsupervised import plot_clusters, plot_elbow
 from ngml.report.blocks import Block, Heading, Plot, Table, Text
-from ngml.workflow.learner import Learnt, Predicted, Problem
+from ngml.workflow.learners.contract import Learnt, Predicted, Problem
 from ngml.workflow.learners.unlabelled import POINTS, at_most, scaled_training_rows, split
 
 __all__ = ["fit", "predict", "split"]

@@ -7,8 +7,8 @@ import numpy as np
 
 from ngml.algorithms.checks import Array
 from ngml.lectures.linear import ridge_path
-from ngml.workflow.learner import Learnt, Predicted, Problem
 from ngml.workflow.learners.account import account
+from ngml.workflow.learners.contract import Learnt, Predicted, Problem
 from ngml.workflow.learners.polynomial import as_parameters, best_degree, linear_scores, terms
 from ngml.workflow.learners.supervised import Candidate, Family, Rows, scaled, split
 

@@ -10,8 +10,8 @@ from ngml.algorithms.checks import Array, as_count
 from ngml.algorithms.network import labelled_cost, output_scores
 from ngml.lectures.network import initial_weights
 from ngml.lectures.optimisers import quasi_newton
-from ngml.workflow.learner import Learnt, Predicted, Problem
 from ngml.workflow.learners.account import account
+from ngml.workflow.learners.contract import Learnt, Predicted, Problem
 from ngml.workflow.learners.probabilities import log_loss, with_probability
 from ngml.workflow.learners.supervised import Candidate, Family, Rows, grid, scaled, split
 

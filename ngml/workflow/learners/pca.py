@@ -11,7 +11,7 @@ from ngml.algorithms.pca import projectData
 from ngml.lectures.pca import fit_pca
 from ngml.plots.unsupervised import plot_projection, plot_retained
 from ngml.report.blocks import Block, Heading, Plot, Table, Text
-from ngml.workflow.learner import Learnt, Predicted, Problem
+from ngml.workflow.learners.contract import Learnt, Predicted, Problem
 from ngml.workflow.learners.unlabelled import POINTS, scaled_training_rows, split
 
 __all__ = ["fit", "predict", "split"]

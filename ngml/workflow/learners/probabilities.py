@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ngml.algorithms.checks import Array, Indices
-from ngml.workflow.learner import Predicted
+from ngml.workflow.learners.contract import Predicted
 
 
 def _log_probabilities(Z: Array) -> Array:

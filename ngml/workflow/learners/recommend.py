@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ngml.algorithms.checks import Array, Indices, as_count, as_positive
-from ngml.lectures.recommendations import predict_ratings, top_items
-from ngml.lectures.recommender import Recommender, fit_recommender
+from ngml.lectures.recommender import Recommender, fit_recommender, predict_ratings, top_items
 from ngml.plots.unsupervised import plot_rating_errors
 from ngml.report.blocks import Block, Heading, Plot, Table, Text
-from ngml.workflow.learner import Learnt, Predicted, Problem
+from ngml.workflow.learners.contract import Learnt, Predicted, Problem
 from ngml.workflow.learners.unlabelled import split
 
 __all__ = ["fit", "predict", "split"]

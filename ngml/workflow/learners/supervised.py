@@ -12,7 +12,7 @@ from ngml.lectures.anomaly import best_threshold
 from ngml.lectures.examples import Examples
 from ngml.lectures.metrics import precision_recall_f1
 from ngml.lectures.selection import split_rows
-from ngml.workflow.learner import Problem, Split
+from ngml.workflow.learners.contract import Problem, Split
 from ngml.workflow.learners.probabilities import best_labels
 from ngml.workflow.learners.unlabelled import scaled_training_rows
 

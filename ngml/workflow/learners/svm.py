@@ -10,8 +10,8 @@ from ngml.algorithms.kernels import Gaussian, Kernel, Linear
 from ngml.algorithms.logistic import g
 from ngml.errors import InputError
 from ngml.lectures.svm import MulticlassSvm, label_pairs, svm_path
-from ngml.workflow.learner import Learnt, Predicted, Problem
 from ngml.workflow.learners.account import account
+from ngml.workflow.learners.contract import Learnt, Predicted, Problem
 from ngml.workflow.learners.probabilities import best_labels
 from ngml.workflow.learners.supervised import Candidate, Family, Rows, grid, scaled, split
 

@@ -7,7 +7,7 @@ import numpy as np
 from ngml.algorithms.checks import Array, Indices
 from ngml.algorithms.features import featureNormalize
 from ngml.lectures.selection import split_rows
-from ngml.workflow.learner import Problem, Split
+from ngml.workflow.learners.contract import Problem, Split
 
 POINTS = 2000  # in a scatter plot
 

@@ -1,6 +1,6 @@
 """What each kind of model is given, and what it gives back.
 
-A kind is a module in `ngml.workflow.learners` with these functions:
+A kind is a module of this package with these functions:
 
     split(problem_rows, y, rng) -> Split      y is None without a target
     fit(problem) -> Learnt
