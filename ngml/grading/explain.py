@@ -98,7 +98,7 @@ class GradedCall:
             fault = f"{name} holds NaN, Inf or a complex number."
         elif expected.size > 1 and found.index and not found.cause:
             worst = typed_element(name, found.index, self.language)
-            fault = f"{name} is not the expected value. It is furthest out at {worst}."
+            fault = f"{name} is not the expected value. The largest error is at {worst}."
         else:
             fault = f"{name} is not the expected value."
         if found.cause and found.cause.kind in CAUSES:

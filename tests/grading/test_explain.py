@@ -35,8 +35,8 @@ def test_a_cause_is_put_in_a_learners_words(output, ending):
 def test_the_worst_element_is_named_in_the_learners_language():
     output = RIGHT.copy()
     output[2, 1] += 0.77
-    assert told(output).endswith("furthest out at X_poly[2, 1].")
-    assert told(output, "octave").endswith("furthest out at X_poly(3, 2).")
+    assert told(output).endswith("largest error is at X_poly[2, 1].")
+    assert told(output, "octave").endswith("largest error is at X_poly(3, 2).")
 
 
 def test_every_sentence_is_for_a_real_cause_and_uses_only_its_facts():
