@@ -11,7 +11,6 @@ import io
 import os
 import pickle
 import queue
-import signal
 import subprocess
 import sys
 import threading
@@ -36,9 +35,7 @@ _to_parent: IO[bytes]  # exists only in a child
 
 
 class ChildStoppedError(NgmlError):
-    """A call gave no result, and its child is closed. `note` is its last report of progress."""
-
-    note: Any = None
+    """A call gave no result, and its child is closed."""
 
 
 class ChildTimeoutError(ChildStoppedError):
@@ -108,7 +105,7 @@ class Child:
         It has `seconds` from its start, and again from each of its calls of `progress`, whose notes
         go to `on_progress`. A time-out, a crash and Ctrl-C all close the child.
         """
-        request, note = pickle.dumps((function, args)), None
+        request = pickle.dumps((function, args))
         try:
             self._requests.put(request)
             kind, value = self._receive(_STARTING)
@@ -119,10 +116,8 @@ class Child:
                 kind, value = self._receive(allowed if self._trusted and allowed else seconds)
                 if kind != _RETURNED and not self._trusted:
                     raise ChildCrashError("a child process sent something that is no reply")
-        except BaseException as error:
+        except BaseException:
             self.close()  # or a late reply would answer the next call
-            if isinstance(error, ChildStoppedError):
-                error.note = note
             raise
         if kind == _RAISED:
             raise value
@@ -220,12 +215,3 @@ def _read_all(
             messages.put(message)
     messages.put(b"")
     requests.put(b"")
-
-
-def kill_tree(pid: int) -> None:
-    """End a child that leads a process group of its own, and whatever it started."""
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
-    else:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(pid, signal.SIGKILL)
