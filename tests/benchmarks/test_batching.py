@@ -11,9 +11,10 @@ CASES = np.random.default_rng(0).normal(size=(1000, 5, 3))
 
 
 def plain_seconds():
-    from oct2py import Oct2Py
+    import oct2py
 
-    with Oct2Py() as octave:
+    oct2py.octave.exit()  # the import starts an Octave of its own
+    with oct2py.Oct2Py(load_octaverc=False) as octave:
         octave.feval("cumsum", CASES[0])
         start = perf_counter()
         answers = [octave.feval("cumsum", case) for case in CASES]
@@ -22,8 +23,9 @@ def plain_seconds():
     return seconds
 
 
-def test_a_batch_beside_plain_calls(benchmark):
+def test_a_batch_beside_plain_calls(benchmark, tmp_path, monkeypatch):
     needs_octave()
+    monkeypatch.chdir(tmp_path)  # oct2py may delete files in its current folder
     with Octave() as octave:
         library = octave.folder()
 

@@ -1,5 +1,8 @@
 """Python values → Octave's own binary format, which `load` reads with no interpreted code.
 
+oct2py's own MAT files would not do: they damage text that is not ASCII, and SciPy cannot read the
+logical sparse arrays in them.
+
 A file is a header and then named values. Each value is its type's name and a body; sizes are
 32-bit, and elements are in column-major order.
 """

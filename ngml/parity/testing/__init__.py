@@ -1,1 +1,5 @@
-"""The pytest plugin and its recordings."""
+"""The pytest plugin and its recordings.
+
+`plugin` hands a test a `checker`, which splits the `arguments` between the languages, calls the
+port (`attempts`), and compares with Octave's `answers`: live ones, or those of a `recording`.
+"""

@@ -54,7 +54,7 @@ def test_the_guide_passes_and_fails_as_it_says(project):
     (project / "test_var.py").write_text(test + SHRINKS)
     output = run(project, env={})  # as installed, with hypothesis's own plugin
     assert "2 failed, 1 passed" in output
-    assert all(line in output for line in promised.splitlines())
+    assert all(part in output for part in re.split("[\n…]", promised))
     assert not re.search(r"(checker|plugin|attempts)\.py", output)
     saved = list((project / ".pytest_cache" / "d" / "parity").iterdir())
     assert sorted(repr(load_input(path)) for path in saved) == ["(10,)", "([1.0, 2.0, 3.0, 6.0],)"]
