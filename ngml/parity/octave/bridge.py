@@ -18,6 +18,7 @@ from pathlib import Path
 
 import psutil
 
+from ngml.errors import InputError
 from ngml.parity.errors import OctaveCrashError, OctaveNotFoundError
 from ngml.system.child import progress
 
@@ -30,6 +31,11 @@ _BACKGROUND = ThreadPoolExecutor(1)  # waits for oct2py, while `serve` watches O
 
 def start(executable: Path, home: Path) -> int:
     """Start Octave, and return the id of its process."""
+    if set(home.as_posix()) & set('"\\'):  # oct2py writes this path into Octave code as it is
+        raise InputError(
+            f"oct2py cannot use {home.parent}, which has a quote or a backslash in its path. "
+            "Set TMPDIR to another folder."
+        )
     (home / "work").mkdir()
     os.chdir(home / "work")
     _configure(executable, home)

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 
 import pytest
 
@@ -153,6 +154,15 @@ def test_a_wrong_executable_is_named(monkeypatch, tmp_path):
     monkeypatch.setenv("OCTAVE_EXECUTABLE", sys.executable)
     with pytest.raises(OctaveNotFoundError, match="did not start as Octave"):
         Octave().folder().call("pi")
+
+
+@pytest.mark.usefixtures("session")
+def test_a_temporary_folder_that_oct2py_cannot_use_is_named(monkeypatch, tmp_path):
+    (temp := tmp_path / 'a "b"').mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temp))
+    with pytest.raises(InputError, match="Set TMPDIR"):
+        Octave().folder().call("pi")
+    assert list(temp.iterdir()) == []
 
 
 def test_importing_the_package_loads_nothing():
