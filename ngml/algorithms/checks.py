@@ -56,7 +56,7 @@ def nonzero_entries(matrix: Matrix) -> tuple[Indices, Indices, Array]:
 
 def as_array(name: str, value: Any) -> Array:
     """Return real numbers of any shape as float64. NaN and Inf pass."""
-    if type(value) is np.ndarray and value.dtype is _FLOAT:
+    if type(value) is np.ndarray and value.dtype == _FLOAT:
         return value
     if is_sparse(value):
         raise mismatch(name, "a dense array", "a sparse one (call .toarray() on it)")
@@ -138,7 +138,7 @@ def as_matrix(
 
     A 1-D array is one row if that fits `columns` > 1 or `rows` = 1, and else one column.
     """
-    if type(value) is np.ndarray and value.dtype is _FLOAT and value.ndim == 2:  # the usual call
+    if type(value) is np.ndarray and value.dtype == _FLOAT and value.ndim == 2:  # the usual call
         m, n = value.shape
         if m and n and (rows or m) == m and columns in (None, n) and is_finite(value):
             return value
@@ -163,7 +163,7 @@ def as_matrix(
 
 def as_vector(name: str, value: Any, size: int | None = None, why: str = "") -> Array:
     """Return a list or an array of shape (k,), (k, 1) or (1, k) as a finite (k,) array."""
-    usual = type(value) is np.ndarray and value.dtype is _FLOAT and value.ndim == 1
+    usual = type(value) is np.ndarray and value.dtype == _FLOAT and value.ndim == 1
     if usual and size in (None, value.size) and is_finite(value):
         return value
     vector = as_array(name, value)

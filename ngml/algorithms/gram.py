@@ -53,10 +53,13 @@ class LinearGram(Gram):
         self.X = X if is_sparse(X) else np.subtract(X, self.origin, order="C")
 
     def block(self, indices: Indices) -> Array:
-        examples = self.X[indices]
-        if examples.shape[1] < 10_000:  # else a dense copy would be mostly zeros
-            examples = as_dense(examples)
-        return Linear().matrix(examples, examples)
+        examples: Matrix = self.X[indices]
+        if not is_sparse(examples) or self.X.shape[0] <= WHOLE:
+            return Linear().matrix(examples, examples)
+        from ngml.compiled.smo import sparse_gram
+
+        features = examples.tocsc()
+        return sparse_gram(features.indptr, features.indices, features.data, indices.size)
 
     def combine(self, indices: Indices, weights: Array) -> Array:
         return self.X @ (weights @ self.X[indices])

@@ -66,7 +66,7 @@ class _Loop:
         except Exception:  # the cache fails before the loop starts; the loop's own error recurs
             self._folder, self._dispatcher = None, self._njit()(self._function)
             return self._dispatcher(*args)
-        if len(self._dispatcher.signatures) > self._sealed:
+        if len(self._dispatcher.overloads) > self._sealed:
             self._seal()
         return result
 
@@ -92,7 +92,7 @@ class _Loop:
                 _config.CACHE_DIR = chosen
 
     def _seal(self) -> None:
-        self._sealed, folder = len(self._dispatcher.signatures), self._folder
+        self._sealed, folder = len(self._dispatcher.overloads), self._folder
         if folder and self._dispatcher.stats.cache_misses:
             with suppress(OSError):  # a seal that is missing or cut short only empties the folder
                 (folder / "seal").write_text(_checksum(folder.glob("*/*.nb[ci]")))

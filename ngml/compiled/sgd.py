@@ -1,13 +1,16 @@
 """Stochastic descent for linear and logistic regression, where a step is too short for NumPy."""
 
 import math
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy import ndarray as Array
 
 from ngml.compiled.jit import compiled, inlined
+from ngml.system.threads import in_parallel, slices
 
-_GATHERED = 64  # rows fetched at once: memory serves many together, and a shuffled pass would wait
+_BLOCK = 400_000  # numbers of X that are gathered at once
 
 
 @inlined
@@ -27,7 +30,6 @@ def _dot(a: Array, b: Array) -> float:
     return total
 
 
-@compiled(reorder=True)
 def regress(
     X: Array,
     y: Array,
@@ -44,39 +46,60 @@ def regress(
 
     Return the number of examples learned: it stops before one whose cost is not finite.
     """
-    n, count = theta.size, order.size
-    gradient, rows, targets = np.zeros(n), np.empty((_GATHERED, n)), np.empty(_GATHERED)
-    for update in range(alphas.size):
+
+    def rows_of(updates: slice) -> slice:
+        return slice(updates.start * batch_size, updates.stop * batch_size)
+
+    def gather(updates: slice) -> tuple[Array, Array]:
+        chosen = order[rows_of(updates)]
+        return X.take(chosen, axis=0), y.take(chosen)
+
+    # A shuffled pass would wait for memory at every row, so another core gathers the next block.
+    blocks = slices(alphas.size, _BLOCK // (batch_size * theta.size) + 1)
+    examples, learned = gather(blocks[0]), 0
+    for block, following in zip(blocks, [*blocks[1:], slice(0, 0)], strict=True):
+        rule: Any = theta, classify, batch_size, alphas[block], shrink
+        steps = partial(_steps, *examples, *rule, costs[rows_of(block)], path[block])
+        jobs: list[Any] = [steps, partial(gather, following)]
+        done, examples = in_parallel(lambda job: job(), jobs)
+        if (learned := learned + done) < rows_of(block).stop:
+            break
+    return learned
+
+
+@compiled(reorder=True)
+def _steps(
+    X: Array,
+    y: Array,
+    theta: Array,
+    classify: bool,
+    batch_size: int,
+    alphas: Array,
+    shrink: float,
+    costs: Array,
+    path: Array,
+) -> int:
+    gradient = np.zeros(theta.size)
+    for update, alpha in enumerate(alphas):
         start = update * batch_size
-        stop = min(start + batch_size, count)
+        stop = min(start + batch_size, y.size)
         share = 1 / (stop - start)
-        for at in range(start, stop):
-            if at % _GATHERED == 0:
-                _gather(X, y, order[at : at + _GATHERED], rows, targets)
-            x = rows[at % _GATHERED]
-            costs[at], slope = _loss(_dot(x, theta), targets[at % _GATHERED], classify)
-            if not math.isfinite(costs[at]):
+        for i in range(start, stop):
+            x = X[i]
+            costs[i], slope = _loss(_dot(x, theta), y[i], classify)
+            if not math.isfinite(costs[i]):
                 return start
-            for j in range(n):
+            for j in range(theta.size):
                 gradient[j] += share * slope * x[j]
-        alpha = alphas[update]
         intercept = theta[0] - alpha * gradient[0]  # it has no penalty
-        for j in range(n):
+        for j in range(theta.size):
             theta[j] -= alpha * (gradient[j] + shrink * theta[j])
             gradient[j] = 0.0
         theta[0] = intercept
         if path.size:
-            for j in range(n):
+            for j in range(theta.size):
                 path[update, j] = theta[j]
-    return count
-
-
-@inlined
-def _gather(X: Array, y: Array, chosen: Array, rows: Array, targets: Array) -> None:
-    for k in range(chosen.size):
-        targets[k], example, row = y[chosen[k]], X[chosen[k]], rows[k]
-        for j in range(example.size):
-            row[j] = example[j]
+    return y.size
 
 
 @compiled(reorder=True)

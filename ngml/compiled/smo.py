@@ -1,4 +1,4 @@
-"""The two inner loops of a large SVM: the steps of `ngml.algorithms.svm.smo`, and updating g."""
+"""The inner loops of a large SVM: the steps of `ngml.algorithms.svm.smo`, and their kernel sums."""
 
 import numpy as np
 from numpy import ndarray as Array
@@ -41,3 +41,19 @@ def add_rows(total: Array, rows: Array, slots: Array, weights: Array) -> None:
         row, weight = rows[slots[k]], weights[k]
         for j in range(total.size):
             total[j] += weight * row[j]
+
+
+@compiled(fuse=True)
+def sparse_gram(starts: Array, rows: Array, values: Array, size: int) -> Array:
+    """Return XXᵀ for X stored by columns: each feature adds to the pairs of rows that have it."""
+    K = np.zeros((size, size))
+    for f in range(starts.size - 1):
+        has, value = rows[starts[f] : starts[f + 1]], values[starts[f] : starts[f + 1]]
+        for a in range(has.size):
+            row, scale = K[has[a]], value[a]
+            for b in range(a + 1):
+                row[np.uint32(has[b])] += scale * value[b]
+    for i in range(size):
+        for j in range(i):
+            K[j, i] = K[i, j]
+    return K

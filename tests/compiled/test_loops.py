@@ -7,14 +7,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import random_array
 
 from ngml import ex7, ex8, scale
 from ngml.algorithms import kmeans, svm
 from ngml.algorithms.cost import unroll
 from ngml.algorithms.kernels import Gaussian
 from ngml.algorithms.recommender import RatingCost, as_ratings
+from ngml.compiled import sgd
 from ngml.compiled.nearest import nearest, nearest_and_totals
-from ngml.compiled.smo import add_rows, take_steps
+from ngml.compiled.smo import add_rows, sparse_gram, take_steps
 from ngml.exercises import SCRIPTS
 from ngml.lectures import stepping
 from tests.scale.problems import problem
@@ -55,6 +57,12 @@ def test_smo(rng, m, C, steps):
     assert ends[0] == pytest.approx(ends[1], rel=1e-12)
 
 
+@given(generators, st.floats(0, 1))
+def test_sparse_gram(rng, density):
+    X = random_array((7, 5), density=density, rng=rng, format="csc")
+    assert sparse_gram(X.indptr, X.indices, X.data, 7) == pytest.approx((X @ X.T).toarray())
+
+
 @given(generators)
 def test_add_rows(rng):
     rows, slots, weights, total = (
@@ -82,6 +90,7 @@ def test_ratings(rng, shape, density):
 def test_stochastic_descent(model, batch_size, monkeypatch):
     X, y, _ = problem(model, 200)
     options = {"alpha": (1, 30), "epochs": 2, "lambda_": 3, "rng": 0, "keep_path": True}
+    monkeypatch.setattr(sgd, "_BLOCK", 100)
     runs = []
     for large in (0, np.inf):
         monkeypatch.setattr(stepping, "LARGE", large)

@@ -1,6 +1,7 @@
 """The 14 scripts: each as a whole process, and all together."""
 
 import json
+import os
 import subprocess
 import sys
 from functools import partial
@@ -10,16 +11,18 @@ from typing import Any
 from ngml.bench.workload import LIMIT_SECONDS, InOctave, InPython, Workload
 from ngml.course.published import PUBLISHED
 from ngml.course.reference import Reference, reference_path
-from ngml.datasets import configure, export
+from ngml.datasets import export
 from ngml.errors import NgmlError
 from ngml.exercises import SCRIPTS, run_script
 from ngml.parity import find_octave
 
 
-def _process(*line: str) -> bytes:
+def _process(*line: str, **env: str) -> bytes:
     """Run a program in an empty folder, and return what it prints."""
     with TemporaryDirectory() as folder:
-        done = subprocess.run(line, capture_output=True, cwd=folder, timeout=LIMIT_SECONDS)
+        done = subprocess.run(
+            line, capture_output=True, cwd=folder, env=os.environ | env, timeout=LIMIT_SECONDS
+        )
     if not done.stdout:
         raise NgmlError(done.stderr.decode(errors="replace").strip())
     return done.stdout
@@ -31,10 +34,9 @@ def command(*words: str) -> Any:
 
 
 def _exported() -> Any:
-    """Let both languages read one folder of data, which lasts as long as the returned value."""
+    """Return a folder of data for both languages, which lasts as long as the returned value."""
     folder = TemporaryDirectory(prefix="ngml-data-")
     export(folder.name)
-    configure(data=folder.name)
     return folder
 
 
@@ -56,8 +58,8 @@ def _whole_process(name: str) -> Workload:
     )
 
 
-def _timed_process(line: tuple[str, ...], _: Any) -> bytes:
-    return _process(*line)
+def _timed_process(line: tuple[str, ...], data: Any) -> bytes:
+    return _process(*line, NGML_DATA=data.name)
 
 
 def _in_python(_: Any) -> dict[str, dict[str, Any]]:

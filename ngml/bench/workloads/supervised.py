@@ -113,7 +113,7 @@ def _training(name: str, copies: int, iterations: int) -> Workload:
 # scikit-learn's L-BFGS gets the fewest iterations with which it reaches ngml's cost.
 WORKLOADS = (
     _one_vs_all("oneVsAll", copies=1, iterations=28),
-    _one_vs_all("oneVsAll-large", copies=10, iterations=28),
-    _training("network", copies=1, iterations=35),
-    _training("network-large", copies=10, iterations=35),
+    _one_vs_all("oneVsAll-large", copies=10, iterations=26),
+    _training("network", copies=1, iterations=38),
+    _training("network-large", copies=10, iterations=37),
 )
