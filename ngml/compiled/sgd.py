@@ -58,9 +58,9 @@ def regress(
     blocks = slices(alphas.size, _BLOCK // (batch_size * theta.size) + 1)
     examples, learned = gather(blocks[0]), 0
     for block, following in zip(blocks, [*blocks[1:], slice(0, 0)], strict=True):
-        rule: Any = theta, classify, batch_size, alphas[block], shrink
-        steps = partial(_steps, *examples, *rule, costs[rows_of(block)], path[block])
-        jobs: list[Any] = [steps, partial(gather, following)]
+        rule = theta, classify, batch_size, alphas[block], shrink
+        arguments: Any = *examples, *rule, costs[rows_of(block)], path[block]
+        jobs: list[Any] = [partial(_steps, *arguments), partial(gather, following)]
         done, examples = in_parallel(lambda job: job(), jobs)
         if (learned := learned + done) < rows_of(block).stop:
             break

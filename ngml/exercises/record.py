@@ -19,8 +19,6 @@ class Authors:
     yours: list[str] = field(default_factory=list)
     ours: list[str] = field(default_factory=list)
     error: str = ""
-    files: set[str] = field(default_factory=set)
-    """The files of the learner's functions."""
 
 
 @dataclass(frozen=True)

@@ -19,10 +19,9 @@ from ngml.parity import find_octave
 
 def _process(*line: str, **env: str) -> bytes:
     """Run a program in an empty folder, and return what it prints."""
+    env = os.environ | env | {"PYTHONDONTWRITEBYTECODE": ""}  # an installation has its bytecode
     with TemporaryDirectory() as folder:
-        done = subprocess.run(
-            line, capture_output=True, cwd=folder, env=os.environ | env, timeout=LIMIT_SECONDS
-        )
+        done = subprocess.run(line, capture_output=True, cwd=folder, env=env, timeout=LIMIT_SECONDS)
     if not done.stdout:
         raise NgmlError(done.stderr.decode(errors="replace").strip())
     return done.stdout

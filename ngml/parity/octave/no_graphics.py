@@ -1,10 +1,9 @@
 """Quiet stand-ins for Octave's plotting functions, so that code that draws runs with no display."""
 
-import atexit
-import shutil
-import tempfile
 from functools import cache
 from pathlib import Path
+
+from ngml.system.scratch import Scratch
 
 # Functions that also compute, such as hist, meshgrid and contourc, stay real.
 _DRAWING = """
@@ -51,13 +50,16 @@ end
 """
 
 
-@cache
 def no_graphics() -> Path:
     """Return a folder of stand-ins to put on Octave's path. It lasts until Python exits."""
-    folder = Path(tempfile.mkdtemp(prefix="ngml-no-graphics-")).resolve()
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return _stand_ins().folder
+
+
+@cache
+def _stand_ins() -> Scratch:
+    scratch = Scratch()
     for names, result in _RESULTS.items():
         for name in names.split():
             source = _STAND_IN.format(name=name, result=result)
-            (folder / f"{name}.m").write_text(source + (_PROPERTY if name == "get" else ""))
-    return folder
+            (scratch.folder / f"{name}.m").write_text(source + (_PROPERTY if name == "get" else ""))
+    return scratch
