@@ -21,6 +21,7 @@ from ngml.algorithms.checks import (
 from ngml.algorithms.cost import Cost, roll, stands_for, unroll
 from ngml.algorithms.gradient_check import gradient_error
 from ngml.algorithms.randomness import Seed, as_stream
+from ngml.system.threads import slices
 
 LARGE = 3e8  # ratings × features × evaluations: from here on, the compiled loop is worth loading
 
@@ -131,9 +132,11 @@ class RatingCost(Cost):
             from ngml.compiled.ratings import rating_error
 
             return rating_error(X, Theta, movies, users, stars)
-        errors = np.einsum("kf,kf->k", X.take(movies, axis=0), Theta.take(users, axis=0)) - stars
-        err = self.ratings._replace(stars=errors).matrix()
-        return np.square(errors).sum() / 2, err @ Theta, err.T @ X
+        err = self.ratings.matrix()
+        for k in slices(stars.size, 2**15 // X.shape[1] + 1):  # in pieces that fit the cache
+            x, theta = X.take(movies[k], axis=0), Theta.take(users[k], axis=0)
+            err.data[k] = np.einsum("kf,kf->k", x, theta) - stars[k]
+        return np.square(err.data).sum() / 2, err @ Theta, err.T @ X
 
 
 @stands_for(cofiCostFunc, "params")
