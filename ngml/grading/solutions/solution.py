@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from ngml.algorithms.checks import as_dense
 from ngml.errors import InputError
-from ngml.parity.octave.values import is_sparse
 
 _MOST_NUMBERS = 1_000_000  # in one output; no graded input calls for a hundredth of that
 
@@ -100,7 +100,7 @@ def answer_of(values: Sequence[Any], changed: tuple[int, ...] = ()) -> Answer:
 
 def _numbers(value: Any) -> Any:
     try:
-        array = np.asarray(value.toarray() if is_sparse(value) else value)
+        array = np.asarray(as_dense(value))
         if array.dtype == object and array.ndim:
             array = np.array(array.tolist())
     except Exception:  # a ragged list, or an object with ideas of its own

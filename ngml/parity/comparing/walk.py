@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ngml.algorithms.checks import as_dense, is_sparse
 from ngml.parity.comparing.arrays import compare_arrays, compare_sparse
 from ngml.parity.comparing.causes import MOST_SEARCHED, find_cause
 from ngml.parity.comparing.rules import Cause, Comparison, Rule, mismatch
 from ngml.parity.comparing.sentences import SENTENCES
-from ngml.parity.octave.values import Cell, Handle, Opaque, is_sparse
+from ngml.parity.octave.values import Cell, Handle, Opaque
 
 _DEFAULT = Rule()
 
@@ -152,7 +153,7 @@ def _numbers(value: Any) -> np.ndarray | None:
     if isinstance(value, np.ndarray) and hasattr(value, "mask") and np.ma.is_masked(value):
         return np.where(np.ma.getmaskarray(value), np.nan, value)  # what lies beneath is no answer
     try:
-        array = value.toarray() if is_sparse(value) else np.asarray(value)
+        array = np.asarray(as_dense(value))
     except ValueError:  # a ragged list
         return None
     return array if array.dtype.kind in "biufc" else None

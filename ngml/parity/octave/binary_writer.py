@@ -15,8 +15,9 @@ from typing import Any
 
 import numpy as np
 
+from ngml.algorithms.checks import is_sparse
 from ngml.errors import InputError
-from ngml.parity.octave.values import TAG, Cell, Handle, StructArray, Typed, is_sparse
+from ngml.parity.octave.values import TAG, Cell, Handle, StructArray, Typed
 
 HEADER = b"Octave-1-L\0"  # little-endian, IEEE floats
 _SINGLE, _DOUBLE = b"\6", b"\7"  # how the floats that follow are stored

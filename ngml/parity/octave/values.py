@@ -1,6 +1,5 @@
 """Python forms of the Octave values that Python has no type for."""
 
-import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import prod
@@ -79,9 +78,3 @@ class Cell(_Shaped):
 
 class StructArray(_Shaped):
     """A struct array: a list of dicts that have the same keys."""
-
-
-def is_sparse(value: object) -> bool:
-    """Say whether this is a SciPy sparse array, without importing SciPy to find out."""
-    sparse = sys.modules.get("scipy.sparse")
-    return sparse is not None and sparse.issparse(value)

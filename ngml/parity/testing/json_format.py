@@ -12,9 +12,10 @@ from typing import Any
 
 import numpy as np
 
+from ngml.algorithms.checks import is_sparse
 from ngml.errors import InputError
 from ngml.parity.errors import RecordingError
-from ngml.parity.octave.values import Cell, Handle, Opaque, StructArray, Twin, Typed, is_sparse
+from ngml.parity.octave.values import Cell, Handle, Opaque, StructArray, Twin, Typed
 from ngml.system.files import write_file
 
 FORMAT = 1
