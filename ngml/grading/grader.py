@@ -13,7 +13,7 @@ from ngml.errors import InputError
 from ngml.grading.judge import Judge
 from ngml.grading.results import Grades, Result
 from ngml.grading.solutions.opening import open_solutions
-from ngml.grading.solutions.python_calling import from_function
+from ngml.grading.solutions.python_calling import FunctionSolution
 from ngml.grading.solutions.solution import Solution
 from ngml.grading.svm_search import judge_search
 from ngml.grading.vocabulary import shared_vocabulary, vocabulary_near
@@ -64,7 +64,7 @@ def grade(function: Callable[..., Any], *, seed: int | None = None) -> Grades:
         ]
         keys = keys[len(required) > 2 :]
     seed = fresh_seed() if seed is None else seed
-    return Grades(grade_solution(*keys[0], from_function(function), seed), seed)
+    return Grades(grade_solution(*keys[0], FunctionSolution(function), seed), seed)
 
 
 def grade_solution(exercise: int, name: str, solution: Solution | None, seed: int) -> list[Result]:

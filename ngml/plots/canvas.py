@@ -35,9 +35,9 @@ def plane(ax: Axes | None) -> Axes:
     return axes(ax, "x₁", "x₂")
 
 
-def as_points(X: ArrayLike, name: str = "X") -> Array:
+def as_points(X: ArrayLike) -> Array:
     """Return X as an (m, 2) matrix."""
-    return as_matrix(name, X, columns=2, why="one for each axis of the plot")
+    return as_matrix("X", X, columns=2, why="one for each axis of the plot")
 
 
 def over_grid(X: Array, f: Callable[[Array], Array], steps: int = 120) -> tuple[Array, ...]:

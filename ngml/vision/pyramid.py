@@ -12,15 +12,13 @@ def resized(picture: Any, width: float, height: float) -> Any:
     return cv2.resize(picture, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
 
 
-def pyramid(
-    picture: Any, step: float, smallest: int, first: float = 1.0
-) -> list[tuple[float, Any]]:
-    """Return (scale, picture) from `first` down by `step`, while `smallest` pixels high."""
+def pyramid(picture: Any, step: float, smallest: int) -> list[tuple[float, Any]]:
+    """Return (scale, picture) from the full size down by `step`, while `smallest` pixels high."""
     height, width = picture.shape[:2]
-    levels, scale = [(first, resized(picture, width * first, height * first))], first / step
+    levels, scale = [(1.0, picture)], 1 / step
     while height * scale >= smallest:
         # From a level at least twice as large: cheap, and blurred only once more.
-        source = next((p for s, p in reversed(levels) if s >= 2 * scale), levels[0][1])
+        source = next((p for s, p in reversed(levels) if s >= 2 * scale), picture)
         levels.append((scale, resized(source, width * scale, height * scale)))
         scale /= step
     return levels

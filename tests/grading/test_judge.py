@@ -16,7 +16,7 @@ from ngml.course.parts import PARTS
 from ngml.datasets import load
 from ngml.errors import InputError
 from ngml.grading.grader import grade_solution
-from ngml.grading.solutions.python_calling import from_function
+from ngml.grading.solutions.python_calling import FunctionSolution
 from ngml.grading.svm_search import COURSE_LIMIT, COURSE_PAIRS
 from tests.grading.styles import PYTHON
 from tests.shared import needs_course_data
@@ -26,7 +26,7 @@ SEEDS = st.integers(0, 999_999)
 
 
 def graded(exercise, name, function, seed=0):
-    return grade_solution(exercise, name, from_function(function), seed)
+    return grade_solution(exercise, name, FunctionSolution(function), seed)
 
 
 def statuses(*args):

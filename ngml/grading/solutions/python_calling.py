@@ -13,7 +13,6 @@ from typing import Any
 
 import numpy as np
 
-from ngml.errors import InputError
 from ngml.grading.solutions.files import place
 from ngml.grading.solutions.python_loading import UNSET
 from ngml.grading.solutions.solution import Answer, Limits, Solution, answer_of
@@ -22,14 +21,9 @@ from ngml.parity.testing.attempts import attempt
 _LONGEST = 400  # characters of an exception's message
 
 
-def from_function(function: Callable[..., Any]) -> Solution:
-    """Wrap a function of this process, as in a notebook. Only its printing is limited."""
-    if not callable(function):
-        raise InputError(f"expected a function; got {type(function).__name__}")
-    return _InProcess(function)
+class FunctionSolution(Solution):
+    """A function of this process, as in a notebook. Only its printing is limited."""
 
-
-class _InProcess(Solution):
     language = "python"
 
     def __init__(self, function: Callable[..., Any]) -> None:

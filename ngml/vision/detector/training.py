@@ -32,7 +32,7 @@ def train_detector(
         raise InputError("there is nothing to learn from: no photo has a box")
     trainer = _Trainer(photos, seed, effort)
     linear = trainer.linear()
-    mover = trainer.mover(linear)
+    mover = trainer.mover()
     judge = trainer.judge(linear, mover)
     return Detector(trainer.zoom, trainer.coarse, trainer.fine, linear, mover, judge)
 
@@ -87,7 +87,7 @@ class _Trainer:
         assert linear is not None
         return linear
 
-    def mover(self, linear: Classifier) -> Classifier:
+    def mover(self) -> Classifier:
         """Learn the way from a box to the true one that it overlaps most."""
         examples: Examples = []
         for scene in self._scenes(400):

@@ -1,7 +1,6 @@
 """Training the three networks: on synthetic lines, and on the "train" part of labelled photos."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import cv2
@@ -11,6 +10,7 @@ from ngml.datasets.pictures import read_picture
 from ngml.vision import distortions
 from ngml.vision.boxes import areas, as_boxes, intersections
 from ngml.vision.classifier import Classifier, train_classifier
+from ngml.vision.labels import Labels
 from ngml.vision.pyramid import resized
 from ngml.vision.text.detection import proposals, window_inputs
 from ngml.vision.text.strips import (
@@ -25,7 +25,6 @@ from ngml.vision.text.strips import (
 )
 from ngml.vision.text.synthesis import Font, Sample, draw_line, random_words
 
-Photos = dict[Path, list[dict[str, Any]]]
 BATCH = 256
 
 
@@ -38,7 +37,7 @@ def synthetic_lines(
         yield Sample(1 - sample.strip, []) if rng.random() < 0.05 else sample
 
 
-def real_lines(photos: Photos, copies: int, rng: np.random.Generator) -> Iterator[Sample]:
+def real_lines(photos: Labels, copies: int, rng: np.random.Generator) -> Iterator[Sample]:
     """Yield distorted copies of each labelled word, and strips of what is no text."""
     for path, labels in photos.items():
         grey = read_picture(path, "L")
@@ -145,7 +144,7 @@ def train_recogniser(strips: Strips, steps: int, rng: np.random.Generator) -> Cl
 
 
 def labelled_windows(
-    photos: Photos, copies: int, rng: np.random.Generator
+    photos: Labels, copies: int, rng: np.random.Generator
 ) -> Iterator[tuple[Any, Any]]:
     """Yield the proposals in rescaled and recoloured copies of the photos, and which are text."""
     for path, labels in photos.items():

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from ngml.datasets import load
 from ngml.errors import InputError
 from ngml.grading.solutions.opening import load_functions, open_solutions
-from ngml.grading.solutions.python_calling import from_function
+from ngml.grading.solutions.python_calling import FunctionSolution
 from ngml.grading.solutions.solution import Answer, Limits
 from tests.grading.solutions.test_finding import write
 
@@ -170,11 +170,11 @@ def test_a_function_object_gets_copies_and_columns():
         return X, theta, None
 
     X, theta = np.eye(2), np.zeros(2)
-    (got,) = from_function(shift).run([(X, theta)], 2, columns=True)
+    (got,) = FunctionSolution(shift).run([(X, theta)], 2, columns=True)
     assert [output.shape for output in got.outputs] == [(2, 2), (2, 1)]
     assert got.changed == (1,)
     assert not theta.any()
-    assert "test_python.py, line" in from_function(shift).run([(X, "")], 1)[0].error
+    assert "test_python.py, line" in FunctionSolution(shift).run([(X, "")], 1)[0].error
 
 
 def test_functions_load_in_this_process(tmp_path):
