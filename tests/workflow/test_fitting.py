@@ -7,7 +7,7 @@ import pytest
 import ngml
 from ngml.bench.workloads import selection
 from ngml.errors import InputError
-from ngml.workflow.kinds import learner
+from ngml.workflow.kinds import KINDS, learner
 
 CLASSIFIERS = ["logistic", "network", "svm"]
 
@@ -51,7 +51,8 @@ def test_held_out_rows_do_not_reach_the_model(kind):
     frame = pd.DataFrame(cloud(0, 90, 3), columns=list("abc")).assign(colour=["red", "blue"] * 45)
     y = frame.a.to_numpy() + frame.b if kind == "linear" else (frame.a > 0) + 1
     frame.loc[::7, "b"] = np.nan
-    split = learner(kind).split(90, y.to_numpy(), np.random.default_rng(0))
+    target = y.to_numpy() if KINDS[kind].target else None
+    split = learner(kind).split(90, target, np.random.default_rng(0))
     fixed = {"linear": {"degree": 2, "lambda_": 1}, "logistic": {"degree": 2, "lambda_": 1}}
     fixed |= {"network": {"hidden": 3, "lambda_": 1}, "svm": {"C": 1, "sigma": 1}}
     for rows, options in (

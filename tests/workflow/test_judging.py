@@ -9,7 +9,7 @@ import ngml
 from ngml.algorithms.cost import FunctionCost
 from ngml.lectures.optimisers import quasi_newton
 from ngml.workflow import load
-from ngml.workflow.learners.supervised import split
+from ngml.workflow.learners.preparing import split
 
 
 def cloud(seed, m, n):

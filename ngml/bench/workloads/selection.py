@@ -6,14 +6,14 @@ import numpy as np
 
 from ngml.bench.workload import InPython, Workload
 from ngml.datasets import Dataset
-from ngml.workflow.learners import linear, logistic, network, supervised, svm
+from ngml.workflow.learners import linear, logistic, network, preparing, svm
 
 
 def _problem(kind: str, name: str, seed: int = 0) -> Any:
     from sklearn import datasets
 
     X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
-    split = supervised.split(len(y), y, np.random.default_rng(seed))
+    split = preparing.split(len(y), y, np.random.default_rng(seed))
     return Dataset({"kind": kind, "X": X, "y": y, "split": split, "seed": seed}, "practice")
 
 

@@ -25,7 +25,7 @@ from ngml.workflow.frames import column_named
 from ngml.workflow.kinds import KINDS
 from ngml.workflow.learners.account import account
 from ngml.workflow.learners.contract import Problem, Split
-from ngml.workflow.learners.supervised import scaled
+from ngml.workflow.learners.preparing import scaled
 from ngml.workflow.model import Model, assemble
 from ngml.workflow.targets import Target, read_target
 

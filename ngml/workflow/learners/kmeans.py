@@ -20,7 +20,7 @@ from ngml.lectures.pca import fit_pca
 from ngml.plots.unsupervised import plot_clusters, plot_elbow
 from ngml.report.blocks import Block, Heading, Plot, Table, Text
 from ngml.workflow.learners.contract import Learnt, Predicted, Problem
-from ngml.workflow.learners.unlabelled import POINTS, at_most, scaled_training_rows, split
+from ngml.workflow.learners.preparing import POINTS, at_most, scaled, scaled_training_rows, split
 
 __all__ = ["fit", "predict", "split"]
 
@@ -109,8 +109,7 @@ def fit(problem: Problem) -> Learnt:
 
 def predict(parameters: Mapping[str, Any], X: Array) -> Predicted:
     """Return each row's cluster, from 1 for the largest, and its distance from the centroid."""
-    scaled = (X - parameters["mu"]) / parameters["sigma"]
-    idx, squares = assign_clusters(scaled, parameters["centroids"])
+    idx, squares = assign_clusters(scaled(parameters, X), parameters["centroids"])
     return Predicted(idx, {"distance": np.sqrt(squares)})
 
 

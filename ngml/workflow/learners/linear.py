@@ -10,7 +10,8 @@ from ngml.lectures.linear import ridge_path
 from ngml.workflow.learners.account import account
 from ngml.workflow.learners.contract import Learnt, Predicted, Problem
 from ngml.workflow.learners.polynomial import as_parameters, best_degree, linear_scores, terms
-from ngml.workflow.learners.supervised import Candidate, Family, Rows, scaled, split
+from ngml.workflow.learners.preparing import scaled, split
+from ngml.workflow.learners.supervised import Candidate, Family, Rows
 
 __all__ = ["fit", "predict", "split"]
 

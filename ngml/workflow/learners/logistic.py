@@ -11,8 +11,9 @@ from ngml.lectures.logistic import minimise_logistic
 from ngml.workflow.learners.account import account
 from ngml.workflow.learners.contract import Learnt, Predicted, Problem
 from ngml.workflow.learners.polynomial import as_parameters, best_degree, linear_scores, terms
+from ngml.workflow.learners.preparing import scaled, split
 from ngml.workflow.learners.probabilities import log_loss, with_probability
-from ngml.workflow.learners.supervised import Candidate, Family, Rows, scaled, split
+from ngml.workflow.learners.supervised import Candidate, Family, Rows
 
 __all__ = ["fit", "predict", "split"]
 

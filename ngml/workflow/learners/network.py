@@ -12,8 +12,9 @@ from ngml.lectures.network import initial_weights
 from ngml.lectures.optimisers import quasi_newton
 from ngml.workflow.learners.account import account
 from ngml.workflow.learners.contract import Learnt, Predicted, Problem
+from ngml.workflow.learners.preparing import scaled, split
 from ngml.workflow.learners.probabilities import log_loss, with_probability
-from ngml.workflow.learners.supervised import Candidate, Family, Rows, grid, scaled, split
+from ngml.workflow.learners.supervised import Candidate, Family, Rows, grid
 
 __all__ = ["fit", "predict", "split"]
 

@@ -12,7 +12,7 @@ from ngml.lectures.pca import fit_pca
 from ngml.plots.unsupervised import plot_projection, plot_retained
 from ngml.report.blocks import Block, Heading, Plot, Table, Text
 from ngml.workflow.learners.contract import Learnt, Predicted, Problem
-from ngml.workflow.learners.unlabelled import POINTS, scaled_training_rows, split
+from ngml.workflow.learners.preparing import POINTS, scaled, scaled_training_rows, split
 
 __all__ = ["fit", "predict", "split"]
 
@@ -65,7 +65,7 @@ def fit(problem: Problem) -> Learnt:
 def predict(parameters: Mapping[str, Any], X: Array) -> Predicted:
     """Return each row's k coordinates."""
     U = parameters["U"]
-    return Predicted(projectData((X - parameters["mu"]) / parameters["sigma"], U, U.shape[1]))
+    return Predicted(projectData(scaled(parameters, X), U, U.shape[1]))
 
 
 def _retained(Z: Array, X: Array) -> Array:

@@ -11,7 +11,7 @@ from ngml.lectures.recommender import Recommender, fit_recommender, predict_rati
 from ngml.plots.unsupervised import plot_rating_errors
 from ngml.report.blocks import Block, Heading, Plot, Table, Text
 from ngml.workflow.learners.contract import Learnt, Predicted, Problem
-from ngml.workflow.learners.unlabelled import split
+from ngml.workflow.learners.preparing import split
 
 __all__ = ["fit", "predict", "split"]
 

@@ -11,22 +11,11 @@ from ngml.algorithms.checks import Array, as_number, as_positive
 from ngml.lectures.anomaly import best_threshold
 from ngml.lectures.examples import Examples
 from ngml.lectures.metrics import precision_recall_f1
-from ngml.lectures.selection import split_rows
-from ngml.workflow.learners.contract import Problem, Split
+from ngml.workflow.learners.contract import Problem
+from ngml.workflow.learners.preparing import scaled, scaled_training_rows
 from ngml.workflow.learners.probabilities import best_labels
-from ngml.workflow.learners.unlabelled import scaled_training_rows
 
 SKEWED = 0.1  # if one of two classes has a lower share, F1 judges, and not accuracy
-
-
-def split(problem_rows: int, y: Any, rng: np.random.Generator) -> Split:
-    """Split 60/20/20, each class by itself."""
-    return Split(*split_rows(problem_rows, y if y.dtype.kind == "i" else None, rng))
-
-
-def scaled(parameters: Mapping[str, Any], X: Array) -> Array:
-    """Return X in the standard units of the training rows."""
-    return (X - parameters["mu"]) / parameters["sigma"]
 
 
 def grid(options: Mapping[str, Any], name: str, values: Sequence[float]) -> Sequence[float]:

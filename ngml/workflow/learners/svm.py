@@ -12,8 +12,9 @@ from ngml.errors import InputError
 from ngml.lectures.svm import MulticlassSvm, label_pairs, svm_path
 from ngml.workflow.learners.account import account
 from ngml.workflow.learners.contract import Learnt, Predicted, Problem
+from ngml.workflow.learners.preparing import scaled, split
 from ngml.workflow.learners.probabilities import best_labels
-from ngml.workflow.learners.supervised import Candidate, Family, Rows, grid, scaled, split
+from ngml.workflow.learners.supervised import Candidate, Family, Rows, grid
 
 __all__ = ["fit", "predict", "split"]
 

@@ -1,5 +1,6 @@
-"""What the kinds without a target share."""
+"""Splitting, sampling and scaling a table's rows, for every kind."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,9 @@ POINTS = 2000  # in a scatter plot
 
 
 def split(problem_rows: int, y: Any, rng: np.random.Generator) -> Split:
-    """Split at random, 60/20/20."""
-    return Split(*split_rows(problem_rows, None, rng))
+    """Split at random, 60/20/20: each class by itself, if y holds labels."""
+    labels = y if y is not None and y.dtype.kind == "i" else None
+    return Split(*split_rows(problem_rows, labels, rng))
 
 
 def at_most(count: int, rows: Indices, rng: np.random.Generator) -> Indices:
@@ -31,3 +33,8 @@ def scaled_training_rows(problem: Problem) -> tuple[Array, Array, Array]:
     indicators = np.asarray(problem.indicators, bool)
     X[:, indicators] *= sigma[indicators]
     return X, mu, np.where(indicators, 1.0, sigma)
+
+
+def scaled(parameters: Mapping[str, Any], X: Array) -> Array:
+    """Return X in the standard units of the training rows."""
+    return (X - parameters["mu"]) / parameters["sigma"]
