@@ -30,9 +30,6 @@ class Linear(Family):
     def scores(parameters: Mapping[str, Any], X: Array) -> Array:
         return linear_scores(parameters, X)[:, 0]
 
-    def losses(self, parameters: Mapping[str, Any], rows: Rows) -> Array:
-        return self.errors(parameters, rows)
-
     def search(self) -> Candidate:
         return best_degree(self, LAMBDAS)
 

@@ -12,7 +12,7 @@ from ngml.workflow.learners.account import account
 from ngml.workflow.learners.contract import Learnt, Predicted, Problem
 from ngml.workflow.learners.polynomial import as_parameters, best_degree, linear_scores, terms
 from ngml.workflow.learners.preparing import scaled, split
-from ngml.workflow.learners.probabilities import log_loss, with_probability
+from ngml.workflow.learners.probabilities import with_probability
 from ngml.workflow.learners.supervised import Candidate, Family, Rows
 
 __all__ = ["fit", "predict", "split"]
@@ -37,9 +37,6 @@ class Logistic(Family):
     def scores(parameters: Mapping[str, Any], X: Array) -> Array:
         Z = linear_scores(parameters, X)
         return np.hstack([-Z, Z]) if Z.shape[1] == 1 else Z
-
-    def losses(self, parameters: Mapping[str, Any], rows: Rows) -> Array:
-        return log_loss(self.scores(parameters, rows.X), rows.y)
 
     def search(self) -> Candidate:
         return best_degree(self, LAMBDAS)

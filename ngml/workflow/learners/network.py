@@ -13,7 +13,7 @@ from ngml.lectures.optimisers import quasi_newton
 from ngml.workflow.learners.account import account
 from ngml.workflow.learners.contract import Learnt, Predicted, Problem
 from ngml.workflow.learners.preparing import scaled, split
-from ngml.workflow.learners.probabilities import log_loss, with_probability
+from ngml.workflow.learners.probabilities import with_probability
 from ngml.workflow.learners.supervised import Candidate, Family, Rows, grid
 
 __all__ = ["fit", "predict", "split"]
@@ -41,9 +41,6 @@ class Network(Family):
     @staticmethod
     def scores(parameters: Mapping[str, Any], X: Array) -> Array:
         return output_scores(parameters["params"], parameters["sizes"], X)
-
-    def losses(self, parameters: Mapping[str, Any], rows: Rows) -> Array:
-        return log_loss(self.scores(parameters, rows.X), rows.y)
 
     def search(self) -> Candidate:
         lambdas = grid(self.options, "lambda_", LAMBDAS)

@@ -13,7 +13,7 @@ from ngml.lectures.examples import Examples
 from ngml.lectures.metrics import precision_recall_f1
 from ngml.workflow.learners.contract import Problem
 from ngml.workflow.learners.preparing import scaled, scaled_training_rows
-from ngml.workflow.learners.probabilities import best_labels
+from ngml.workflow.learners.probabilities import best_labels, log_loss
 
 SKEWED = 0.1  # if one of two classes has a lower share, F1 judges, and not accuracy
 
@@ -87,12 +87,14 @@ class Family(ABC):
         """Return, for scaled examples, the predictions (m,) or each label's score (m, K)."""
 
     @abstractmethod
-    def losses(self, parameters: Mapping[str, Any], rows: Rows) -> Array:
-        """Return each row's loss: smooth, so that a small validation set seldom ties."""
-
-    @abstractmethod
     def search(self) -> Candidate:
         """Return the best of what `best_along` finds for the shapes worth trying."""
+
+    def losses(self, parameters: Mapping[str, Any], rows: Rows) -> Array:
+        """Return each row's loss: smooth, so that a small validation set seldom ties."""
+        if not self.K:
+            return self.errors(parameters, rows)
+        return log_loss(self.scores(parameters, rows.X), rows.y)
 
     def best_along(self, shape: dict[str, Any], knobs: Sequence[float]) -> Candidate:
         """Train one shape of model with each value of the knob, and return the best."""
