@@ -9,8 +9,9 @@ In pytest, the `parity` fixture does all that: `parity("legacy").check(smooth, x
 Names load on first use, so importing this package costs nothing.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from ngml.installation import on_first_use
 
 if TYPE_CHECKING:
     from ngml.parity.comparing.rules import Comparison as Comparison
@@ -36,27 +37,15 @@ if TYPE_CHECKING:
     from ngml.parity.testing.json_format import load_input as load_input
 
 _EXPORTS = {
-    "octave.calls": ("Call", "Outcome"),
-    "comparing.walk": ("compare",),
-    "errors": (
-        "OctaveCrashError",
-        "OctaveError",
-        "OctaveNotFoundError",
-        "OctaveTimeoutError",
-        "ParityError",
-    ),
-    "octave.executable": ("find_octave",),
-    "comparing.rules": ("Comparison", "Rule"),
-    "octave.session": ("Folder", "Octave"),
-    "testing.json_format": ("load_input",),
-    "octave.random_stream": ("octave_stream",),
-    "octave.values": ("Cell", "Handle", "Opaque", "StructArray", "Twin", "Typed"),
+    ".comparing.rules": "Comparison Rule",
+    ".comparing.walk": "compare",
+    ".errors": "OctaveCrashError OctaveError OctaveNotFoundError OctaveTimeoutError ParityError",
+    ".octave.calls": "Call Outcome",
+    ".octave.executable": "find_octave",
+    ".octave.random_stream": "octave_stream",
+    ".octave.session": "Folder Octave",
+    ".octave.values": "Cell Handle Opaque StructArray Twin Typed",
+    ".testing.json_format": "load_input",
 }
-_MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
-__all__ = sorted(_MODULE_OF)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULE_OF:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+__all__ = sorted(" ".join(_EXPORTS.values()).split())
+__getattr__ = on_first_use(__name__, _EXPORTS)

@@ -1,23 +1,15 @@
 """Large-scale learning (week 10): stochastic, mini-batch and online learning, and map-reduce."""
 
-from importlib import import_module
-from typing import Any
+from ngml.installation import on_first_use
 
-_HOMES = {
-    "DivergenceError": "ngml.lectures.stepping",
-    "OnlineLearner": "ngml.scale.online",
-    "Schedule": "ngml.lectures.stepping",
-    "click_through": "ngml.scale.clicks",
-    "batch_descent": "ngml.lectures.optimisers",
-    "fit_stream": "ngml.scale.stream.fitting",
-    "plot_convergence": "ngml.plots.convergence",
-    "stochastic_descent": "ngml.lectures.stochastic",
+_EXPORTS = {
+    "ngml.lectures.optimisers": "batch_descent",
+    "ngml.lectures.stepping": "DivergenceError Schedule",
+    "ngml.lectures.stochastic": "stochastic_descent",
+    "ngml.plots.convergence": "plot_convergence",
+    ".clicks": "click_through",
+    ".online": "OnlineLearner",
+    ".stream.fitting": "fit_stream",
 }
-__all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    """Import a name on first use."""
-    if name not in _HOMES:
-        raise AttributeError(f"module 'ngml.scale' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+__all__ = sorted(" ".join(_EXPORTS.values()).split())
+__getattr__ = on_first_use(__name__, _EXPORTS)
