@@ -18,11 +18,8 @@ class Recommendations:
     def __init__(
         self, parameters: Mapping[str, Any], users: Sequence[Any], items: Sequence[Any]
     ) -> None:
-        self._model, self._rated, self._items = (
-            as_recommender(parameters),
-            parameters["rated"],
-            items,
-        )
+        self._model = as_recommender(parameters)
+        self._rated, self._items = parameters["rated"], items
         self._numbers = {
             what: {str(name): number for number, name in enumerate(names)}
             for what, names in (("user", users), ("item", items))

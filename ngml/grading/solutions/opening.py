@@ -46,10 +46,8 @@ def open_solutions(path: str | os.PathLike[str], limits: Limits = Limits()) -> I
             for each in copies.values():
                 each.sort(key=lambda found: found.untouched or found.language == "octave")
     with Scratch() as scratch, ExitStack() as stack:
-        workspace, folders = (
-            Workspace(scratch.folder),
-            {f.parent for f in files if f.suffix == ".m"},
-        )
+        workspace = Workspace(scratch.folder)
+        folders = {f.parent for f in files if f.suffix == ".m"}
         python = stack.enter_context(closing(PythonRunner(workspace, limits)))
         octave = stack.enter_context(closing(OctaveRunner(workspace, limits, root, folders)))
         solutions: dict[tuple[int, str], Solution] = {

@@ -118,10 +118,8 @@ def expand(boxes: Array, chances: Array) -> list[Any]:
 def _linked(some: Array, others: Array) -> Any:
     """Say which pairs of windows are neighbours in one line."""
     low, high = (f(some[:, :, None], others[:, None]) for f in (np.minimum, np.maximum))
-    (_, top, right, bottom, short, doubt), (left, lower_top, _, lower_bottom, tall, trust) = (
-        low,
-        high,
-    )
+    _, top, right, bottom, short, doubt = low
+    left, lower_top, _, lower_bottom, tall, trust = high
     touch = left - right < 0.9 * tall
     aligned = np.minimum(lower_top - top, lower_bottom - bottom) < 0.28 * short + 1
     level = bottom - lower_top > 0.6 * short

@@ -56,11 +56,8 @@ def random_words(words: Sequence[str], rng: np.random.Generator) -> list[str]:
 def _set(font: Font, words: Sequence[str], rng: np.random.Generator) -> tuple[Any, list[Any]]:
     """Return the ink of a line, and each word's cuts."""
     tracking = rng.uniform(-2.5, 3) if rng.random() < 0.85 else rng.uniform(3, 16)
-    ink, x, cuts = (
-        np.zeros((_CANVAS, 80 * (sum(map(len, words)) + 2 * len(words) + 4)), np.uint8),
-        120.0,
-        [],
-    )
+    ink = np.zeros((_CANVAS, 80 * (sum(map(len, words)) + 2 * len(words) + 4)), np.uint8)
+    x, cuts = 120.0, []
     for word in words:
         spans = []
         for glyph, bearing, advance in (font.glyphs[character] for character in word):
@@ -88,20 +85,15 @@ def draw_line(font: Font, words: Sequence[str], rng: np.random.Generator) -> Sam
         other = np.roll(ink, rng.integers(-60, 60), axis=1)
         for shift in (-1, 1):
             move = np.array([[1.0, 0, 0], [0, 1, shift * height * rng.uniform(1.03, 1.25)]])
-            ink = (
-                np.maximum(ink, cv2.warpAffine(other, move, ink.shape[::-1]))
-                if rng.random() < 0.6
-                else ink
-            )
+            if rng.random() < 0.6:
+                ink = np.maximum(ink, cv2.warpAffine(other, move, ink.shape[::-1]))
     above, below = height * (
         MARGIN + rng.normal(0.02, 0.05, 2) + 0.3 * rng.random(2) * (rng.random(2) < 0.12)
     )
     scale = HEIGHT / (height + above + below)
     across = scale * np.exp(rng.normal(-0.14, 0.24))
-    left, right = (
-        cuts[0][0] - rng.uniform(0.1, 1.2) * height,
-        cuts[-1][-1] + rng.uniform(0.1, 1.2) * height,
-    )
+    left = cuts[0][0] - rng.uniform(0.1, 1.2) * height
+    right = cuts[-1][-1] + rng.uniform(0.1, 1.2) * height
     width, middle = int((right - left) * across / 2 + 2) * 2, (top + bottom) / 2
     shear, climb = rng.normal(0, 0.07) * across, rng.normal(0, 2.5) / (right - left + 60)
     place = np.array(
@@ -137,10 +129,8 @@ def _photographed(mask: Any, rng: np.random.Generator) -> Any:
         picture += texture * (mask, 1 - mask, 1)[rng.integers(3)]
     for _ in range(rng.integers(3) * (rng.random() < 0.4)):  # the edges of a sign, and scratches
         clutter, (height, width) = np.zeros_like(mask), mask.shape
-        x, y = (
-            int(rng.choice([2, width - 3]) + rng.integers(-3, 4)),
-            int(rng.choice([0, height - 1])),
-        )
+        x = int(rng.choice([2, width - 3]) + rng.integers(-3, 4))
+        y = int(rng.choice([0, height - 1]))
         ends: Any = [
             ((0, y), (width, y)),
             ((x, 0), (x, height)),
