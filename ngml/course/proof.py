@@ -1,6 +1,5 @@
 """The whole table of cases, run against Octave: what `ngml parity` shows."""
 
-import inspect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from ngml.course.case import Case
 from ngml.course.checking import check
 from ngml.course.reference import Reference
-from ngml.course.sources import octave_files, python_functions
+from ngml.course.sources import octave_files, python_functions, python_source
 from ngml.parity import Comparison, Rule
 from ngml.report.blocks import Block, Chapter, Listings, Page, Table, Text, Verdict
 
@@ -109,7 +108,7 @@ def _table(rows: Sequence[Row]) -> Table:
 
 def _sources(case: Case) -> Listings:
     functions, files = python_functions(case), octave_files(case)
-    python = "\n\n".join(map(inspect.getsource, functions))
+    python = "\n\n".join(map(python_source, functions))
     octave = "\n".join(file.read_text(encoding="utf-8") for file in files)
     place = f"octave_reference/{files[0].parent.name}/{files[0].name}" if files else "Octave"
     twin = place, "octave", octave or "% Octave's own function."

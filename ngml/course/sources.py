@@ -29,6 +29,13 @@ def python_functions(case: Case) -> list[Callable[..., Any]]:
     return found
 
 
+def python_source(function: Callable[..., Any]) -> str:
+    """Return the source with a short docstring, so that its arithmetic stands beside the twin's."""
+    before, quotes, rest = inspect.getsource(function).partition('"""')
+    docstring, closing, code = rest.partition('"""')
+    return before + quotes + docstring.partition("\n\n")[0] + closing + code
+
+
 def octave_files(case: Case) -> list[Path]:
     """Return the twin and its helpers, with the course functions that the Python side shows."""
     shown = {function.__name__ for function in python_functions(case)}

@@ -1,11 +1,9 @@
 """The parity page shows each pair's real arithmetic."""
 
-import inspect
-
 import pytest
 
 from ngml.course.cases import CASES
-from ngml.course.sources import octave_files, python_functions
+from ngml.course.sources import octave_files, python_functions, python_source
 
 CASE = {case.name: case for case in CASES}
 
@@ -24,7 +22,7 @@ CASE = {case.name: case for case in CASES}
     ],
 )
 def test_both_sides_show_the_formula(name, python, octave):
-    assert python in "".join(map(inspect.getsource, python_functions(CASE[name])))
+    assert python in "".join(map(python_source, python_functions(CASE[name])))
     assert octave in "".join(file.read_text(encoding="utf-8") for file in octave_files(CASE[name]))
 
 
