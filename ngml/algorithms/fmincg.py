@@ -43,7 +43,7 @@ def fmincg(
     max_iter = as_count("MaxIter", as_options(options).get("MaxIter", SEARCHES), least=0)
 
     point = Point(as_cost(f, X, extra), X)
-    p: Any = point.gradient()
+    p: Any = point.gradient()  # p is the gradient before a search, and q the one after it
     fX, i, failed_before = [], 0, False
     while i < max_iter:
         if i == 0 or failed_before:  # start, or start afresh, straight downhill
@@ -59,7 +59,7 @@ def fmincg(
             fX.append(point.f)
             if stop and stop(point.x, point.f, q):
                 break
-            s = (q @ q - p @ q) / (p @ p) * s - q  # Polak-Ribière, from the gradients p and q
+            s = (q @ q - p @ q) / (p @ p) * s - q  # the Polak-Ribière direction
             if q @ s > 0:  # uphill
                 s = -q
             next_slope = q @ s

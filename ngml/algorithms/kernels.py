@@ -27,8 +27,8 @@ def gaussianKernel(x1: ArrayLike, x2: ArrayLike, sigma: float) -> float:
     """Return exp(−‖x1 − x2‖² / 2σ²) for two vectors, both (n,) (ex6)."""
     sigma, (x1, x2) = as_positive("sigma", sigma), _as_pair(x1, x2)
 
-    difference = x1 - x2
-    return math.exp(-float(difference.dot(difference)) / (2 * sigma) / sigma)
+    difference = (x1 - x2) / sigma
+    return math.exp(-difference.dot(difference) / 2)
 
 
 def _as_pair(x1: ArrayLike, x2: ArrayLike) -> tuple[Array, Array]:

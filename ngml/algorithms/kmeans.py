@@ -32,19 +32,14 @@ def findClosestCentroids(X: ArrayLike, centroids: ArrayLike) -> Indices:
     """
     X, centroids = _as_points(X, "centroids", centroids, finite=False)
     alive = _rows_without_nan(centroids)
-
-    return alive[closest(X, centroids[alive])] + 1
-
-
-def closest(X: Array, centroids: Array) -> Indices:
-    """Return the row of `centroids`, from 0, that is closest to each example."""
-    if X.size * len(centroids) >= LARGE:
+    if _is_large(X, centroids):
         from ngml.compiled.nearest import nearest
 
-        return nearest(X, centroids)
+        return alive[nearest(X, centroids[alive])] + 1
+
     features = np.ascontiguousarray(X.T)
-    distances = np.square(features - centroids[:, :, None]).sum(axis=1)  # (K, m)
-    return distances.argmin(axis=0)
+    distances = np.square(features - centroids[alive, :, None]).sum(axis=1)  # (K, m)
+    return alive[distances.argmin(axis=0)] + 1
 
 
 def computeCentroids(X: ArrayLike, idx: ArrayLike, K: int) -> Array:
@@ -54,13 +49,13 @@ def computeCentroids(X: ArrayLike, idx: ArrayLike, K: int) -> Array:
     """
     (X, idx), K = as_data(X, idx, target="idx"), as_count("K", K)
 
-    return cluster_means(cluster_totals(X, as_labels("idx", idx, K) - 1, K))
+    return cluster_means(cluster_totals(X, as_labels("idx", idx, K), K))
 
 
 def cluster_totals(X: Array, idx: Indices, K: int) -> Array:
-    """Return a row for each cluster, from 0: the sum of its examples, and then their number."""
-    sums = [np.bincount(idx, weights=feature, minlength=K) for feature in X.T]
-    return np.column_stack([*sums, np.bincount(idx, minlength=K)])
+    """Return a row for each cluster: the sum of its examples, and then their number."""
+    clusters = (X.compress(idx == k, axis=0) for k in range(1, K + 1))
+    return np.array([np.append(members.sum(axis=0), len(members)) for members in clusters])
 
 
 def cluster_means(totals: Array) -> Array:
@@ -93,8 +88,11 @@ def runkMeans(
     X, centroids = _as_points(X, "initial_centroids", initial_centroids)
 
     def step(centroids: Array) -> tuple[Indices, Array]:
-        idx, totals = assign_and_total(X, centroids)
-        return idx + 1, cluster_means(totals)
+        if _is_large(X, centroids):  # the same two steps, in one pass over X
+            idx, totals = assign_and_total(X, centroids)
+            return idx, cluster_means(totals)
+        idx = findClosestCentroids(X, centroids)
+        return idx, computeCentroids(X, idx, len(centroids))
 
     return move_centroids(step, centroids, max_iters, plot_progress and partial(plot_progress, X))
 
@@ -118,13 +116,18 @@ def move_centroids(
 
 
 def assign_and_total(X: Array, centroids: Array) -> tuple[Indices, Array]:
-    """Return `closest`, and the `cluster_totals` that follow from it."""
-    if X.size * len(centroids) >= LARGE:
+    """Return `findClosestCentroids`, and the `cluster_totals` that follow from it."""
+    if _is_large(X, centroids):
         from ngml.compiled.nearest import nearest_and_totals
 
-        return nearest_and_totals(X, centroids)
-    idx = closest(X, centroids)
+        idx, totals = nearest_and_totals(X, centroids)
+        return idx + 1, totals
+    idx = findClosestCentroids(X, centroids)
     return idx, cluster_totals(X, idx, len(centroids))
+
+
+def _is_large(X: Array, centroids: Array) -> bool:
+    return X.size * len(centroids) >= LARGE
 
 
 def _as_points(

@@ -71,7 +71,7 @@ def descend(
     num_iters: int,
     scale: float,
 ) -> tuple[Array, Array]:
-    """Step down any cost's gradient. `scale` is the size of the squares that the cost sums."""
+    """Step down any cost's gradient. `scale` only tells divergence from rounding errors."""
     alpha, theta = as_number("alpha", alpha, least=0), theta.copy()
     J_history = np.empty(as_count("num_iters", num_iters, least=0))
     with np.errstate(over="ignore", invalid="ignore"):  # divergence has a warning of its own

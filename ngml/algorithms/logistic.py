@@ -42,6 +42,8 @@ g = unwrap(sigmoid)
 
 def cross_entropy(z: Array, y: Array) -> Array:
     """Return −y log g(z) − (1−y) log(1 − g(z)), exact even where g rounds to 0 or 1."""
+    # −log(1 − g(z)) is log(1 + eᶻ), and −log g(z) is that less z: so this is log(1 + eᶻ) − yz.
+    # Taking max(z, 0) out of the logarithm keeps the exponential from overflowing.
     return np.maximum(z, 0) - y * z + np.log1p(np.exp(-np.abs(z)))
 
 
@@ -66,9 +68,10 @@ def costFunctionReg(
     y, lambda_ = as_binary("y", y), as_number("lambda_", lambda_, least=0)
 
     z = X @ theta
+    h = g(z)
     w = penalised(theta)
     J = (cross_entropy(z, y).sum() + lambda_ * (w @ w) / 2) / m
-    grad = (X.T @ (g(z) - y) + lambda_ * w) / m
+    grad = (X.T @ (h - y) + lambda_ * w) / m
     return float(J), grad
 
 
@@ -97,6 +100,7 @@ def oneVsAll(X: Matrix, y: ArrayLike, num_labels: int, lambda_: float) -> Array:
     y, lambda_ = as_labels("y", y, len(labels)), as_number("lambda_", lambda_, least=0)
 
     def train(X: Matrix, c: int) -> Array:
+        # `lrCostFunction` of label c against the rest, as a function of theta alone.
         cost = RegressionCost(logistic_loss, X, (y == c).astype(float), lambda_)
         return fmincg(cost, np.zeros(X.shape[1]), {"MaxIter": 50})[0]
 

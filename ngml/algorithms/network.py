@@ -54,12 +54,13 @@ def nnCostFunction(
     # The forward pass.
     a2 = g(layer(X, Theta1))
     z3 = layer(a2, Theta2)
+    h = g(z3)
     w = without_biases(params, sizes)
     J = (cross_entropy(z3, Y).sum() + lambda_ * (w @ w) / 2) / m
 
     # Backpropagation.
-    delta3 = g(z3) - Y
-    delta2 = backpropagate(delta3, Theta2, a2)
+    delta3 = h - Y
+    delta2 = backpropagate(delta3, Theta2, a2)  # (delta3 W2) · a2 · (1 − a2)
     grad = (unroll(layer_gradient(delta2, X), layer_gradient(delta3, a2)) + lambda_ * w) / m
     return float(J), grad
 
@@ -71,7 +72,8 @@ def layer(a: Matrix, Theta: Array) -> Array:
 
 def backpropagate(delta: Array, Theta: Array, a: Array) -> Array:
     """Hand a layer's errors back through its weights, and through g′ = a(1 − a) of its inputs."""
-    return (Theta[:, 1:].T @ delta.T).T * a * (1 - a)
+    W = Theta[:, 1:]
+    return np.matmul(delta, W, order="F") * a * (1 - a)
 
 
 def layer_gradient(delta: Array, a: Matrix) -> Array:

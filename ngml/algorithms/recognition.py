@@ -7,6 +7,7 @@ guess: once the SVM is trained, `confirm` tries it on every example and on the s
 
 import math
 from contextlib import suppress
+from inspect import signature
 
 import numpy as np
 
@@ -25,9 +26,12 @@ def recognise(function: KernelFunction, X: Matrix) -> Kernel:
         return function
     if function is linearKernel:
         return Linear()
-    if not callable(function):
-        expected = "a function of two vectors, such as linearKernel"
-        raise mismatch("kernelFunction", expected, f"{function!r:.60}")
+    try:
+        with suppress(ValueError):  # a built-in function may have no signature
+            signature(function, follow_wrapped=False).bind("x1", "x2")
+    except TypeError:
+        expected = "a function of two vectors, such as lambda x1, x2: gaussianKernel(x1, x2, 0.1)"
+        raise mismatch("kernelFunction", expected, f"{function!r:.60}") from None
     few = as_dense(X[_spread(X.shape[0], _FEW)])
     for kernel in (Linear(), _fitted_gaussian(Pairwise(function), few[0], X)):
         if kernel and _agree(function, kernel, few, few, *np.triu_indices(len(few))):
@@ -50,7 +54,8 @@ def confirm(function: KernelFunction, kernel: Kernel, vectors: Matrix, X: Matrix
     pairs = np.r_[every, some, some], np.r_[every, least, K.argmax(axis=1)]
     half = np.arange((X.shape[0] + 1) // 2)
     among_vectors = _agree(function, kernel, vectors, vectors, *pairs)
-    return among_vectors and _agree(function, kernel, X, X, half, half + X.shape[0] // 2)
+    among_examples = _agree(function, kernel, X, X, half, half + X.shape[0] // 2)
+    return among_vectors and among_examples and _agree_on_lengths(function, kernel, X)
 
 
 def for_new_examples(
@@ -63,13 +68,18 @@ def for_new_examples(
     """
     if not _is_a_guess(function, kernel):
         return kernel
-    each = np.arange(X.shape[0])
-    if _agree(function, kernel, vectors, X, each % vectors.shape[0], each):
-        return kernel
-    again = recognise(function, vectors)
-    widths = [getattr(each, "sigma", 0) for each in (kernel, again)]
-    unchanged = type(again) is type(kernel) and math.isclose(*widths, rel_tol=1e-8)
-    return Pairwise(function) if unchanged else kernel
+    m, s = X.shape[0], vectors.shape[0]
+    pairs = np.arange(m * min(s, _MANY // m + 1))  # a few examples meet many vectors each
+    with suppress(Exception):  # if the fault is with X, `Pairwise` will meet it again
+        with_vectors = _agree(function, kernel, vectors, X, pairs % s, pairs * m // pairs.size)
+        if with_vectors and _agree_on_lengths(function, kernel, X):
+            return kernel
+    with suppress(Exception):
+        again = recognise(function, vectors)
+        widths = [getattr(each, "sigma", 0) for each in (kernel, again)]
+        if type(again) is type(kernel) and math.isclose(*widths, rel_tol=1e-8):
+            return Pairwise(function)
+    return kernel
 
 
 def _is_a_guess(function: KernelFunction, kernel: Kernel) -> bool:
@@ -94,6 +104,12 @@ def _fitted_gaussian(kernel: Pairwise, a: Array, X: Matrix) -> Gaussian | None:
                 break
             step = step * (10 if k > 0.5 else 0.1)
     return None
+
+
+def _agree_on_lengths(function: KernelFunction, kernel: Kernel, X: Matrix) -> bool:
+    """Try k(x, x) = x·x for each example: a partner with zeros would hide some of its features."""
+    each = np.arange(X.shape[0] if isinstance(kernel, Linear) else 0)
+    return _agree(function, kernel, X, X, each, each)
 
 
 def _agree(

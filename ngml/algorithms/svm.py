@@ -53,7 +53,7 @@ class SvmModel:
     """Σ αᵢyᵢxᵢ, (n,): the normal of the boundary, if the kernel is linear."""
     kernelFunction: KernelFunction
     kernel: Kernel
-    """`kernelFunction` as it was in training: a lambda's sigma may have been rebound since."""
+    """What `kernelFunction` was recognised as. A Gaussian keeps its sigma, as a lambda may not."""
     rows: Indices
     """Where the support vectors stood in the training set, from 0."""
 
@@ -85,6 +85,10 @@ def svmTrain(
     C, tol = as_positive("C", C), as_positive("tol", tol)
     max_passes = as_count("max_passes", max_passes)
 
+    take_steps = smo
+    if y.size >= LARGE:
+        from ngml.compiled.smo import take_steps  # the same steps, compiled
+
     K = kernel_matrix(X, kernel)
     low, high = np.minimum(C * y, 0.0), np.maximum(C * y, 0.0)  # the box of β = α·y
     beta, g = np.zeros(y.size), y.copy()  # g = y − Kβ is the dual's gradient
@@ -97,14 +101,18 @@ def svmTrain(
         if not gap > tol / 2 or passes >= max_passes:
             break
 
-        # Optimise pairs among the worst offenders W, but not far beyond where the others stand.
+        # SMO on the worst offenders W, but not far beyond where the others stand.
         W = working_set(rising, falling, W)
         goal = tol / 2 if W.size == y.size else max(tol / 2, gap / 10)
-        moved = optimise_pairs(K.block(W), beta[W], g[W], low[W], high[W], goal)
+        moved = beta[W]
+        problem = K.block(W), moved, g[W], low[W], high[W]
+        if not take_steps(*problem, goal, 40 * W.size):
+            _leap(*problem)
         change, beta[W] = moved - beta[W], moved
         g -= K.combine(W[change != 0], change[change != 0])
 
-    # A free multiplier's example lies on the margin. Without one, b is the middle of its range.
+    # A free multiplier, which may both rise and fall, has its example on the margin.
+    # Without one, b is the middle of its range.
     free, rows = rising == falling, np.flatnonzero(beta)
     b = float(g[free].mean() if free.any() else (rising.max() + falling.min()) / 2)
     w, b = K.plane(rows, beta[rows], b)
@@ -136,16 +144,6 @@ def smo(K: Array, beta: Array, g: Array, low: Array, high: Array, goal: float, s
         beta[j] = low[j] if step == room_j else beta[j] - step
         g -= step * (K[i] - K[j])
     return False
-
-
-def optimise_pairs(K: Array, beta: Array, g: Array, low: Array, high: Array, goal: float) -> Array:
-    """Return the working set's β after `smo`, or after its compiled twin if the set is large."""
-    take_steps = smo
-    if beta.size >= LARGE:
-        from ngml.compiled.smo import take_steps
-    if not take_steps(K, beta, g, low, high, goal, 40 * beta.size):
-        _leap(K, beta, g, low, high)
-    return beta
 
 
 def working_set(rising: Array, falling: Array, last: Indices) -> Indices:

@@ -66,7 +66,7 @@ class _Loop:
         except Exception:  # the cache fails before the loop starts; the loop's own error recurs
             self._folder, self._dispatcher = None, self._njit()(self._function)
             return self._dispatcher(*args)
-        if len(self._dispatcher.overloads) > self._sealed:
+        if len(getattr(self._dispatcher, "overloads", ())) > self._sealed:  # see NUMBA_DISABLE_JIT
             self._seal()
         return result
 

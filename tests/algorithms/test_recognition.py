@@ -110,3 +110,31 @@ def test_a_model_keeps_the_sigma_it_was_trained_with():
     for sigma in (1, 9):
         models.append(svmTrain(X, y, 1, lambda a, b: gaussianKernel(a, b, sigma)))  # noqa: B023
     assert list(decision_values(models[0], X)) == list(decision_values(svmTrain(X, y, 1, unit), X))
+
+
+@pytest.mark.parametrize("others", [0, 1, 500])
+def test_a_rows_answer_does_not_depend_on_its_company(others):
+    def intersection(a, b):  # linear on zeros and ones
+        return np.minimum(a, b).sum()
+
+    model = svmTrain(np.eye(3), [0, 1, 0], 10, intersection)
+    rows = [[0, 1, 3]] + [[1, 0, 0]] * others
+    assert decision_values(model, rows)[0] == pytest.approx(1 / 3, abs=1e-3)
+
+
+def test_a_model_outlives_its_lambdas_sigma():
+    widths = [1]
+    model = svmTrain(X, y, 1, lambda a, b: gaussianKernel(a, b, widths[0]))
+    before = decision_values(model, X)
+    widths.clear()
+    assert np.array_equal(decision_values(model, X), before)
+
+
+def test_a_kernel_without_its_sigma_is_shown_the_lambda():
+    with pytest.raises(ValueError, match="such as lambda x1, x2: gaussianKernel"):
+        svmTrain(X, y, 1, gaussianKernel)
+
+
+@pytest.mark.parametrize("scale", [1e-170, 1e160])
+def test_the_gaussian_does_not_depend_on_units(scale):
+    assert gaussianKernel([scale], [3 * scale], 2 * scale) == pytest.approx(math.exp(-0.5))

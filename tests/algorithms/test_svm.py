@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -124,9 +126,10 @@ def test_the_models_width_decides_what_a_vector_is():
 
 def test_a_small_cache_changes_nothing(monkeypatch):
     X, y = blobs(0, 700, 2)
-    roomy = svmTrain(X, y, 1, kernel(0.5))
+    train = partial(svmTrain, X, y, 1, kernel(0.5), 1e-8)  # to the optimum: rounding moves the path
+    roomy = train()
     monkeypatch.setattr(gram, "CACHE_BYTES", 8 * 700 * 20)
-    assert our_dual(svmTrain(X, y, 1, kernel(0.5)), 0.5) == pytest.approx(our_dual(roomy, 0.5))
+    assert our_dual(train(), 0.5) == pytest.approx(our_dual(roomy, 0.5), rel=1e-10)
 
 
 @pytest.mark.parametrize("sigma", [None, 2])

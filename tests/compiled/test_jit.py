@@ -79,3 +79,9 @@ def test_a_full_disk_is_done_without(call, tmp_path):
     assert call("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10));") == 20
     assert not written(tmp_path)
     assert call() == 20
+
+
+def test_numba_can_be_switched_off(call, tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    assert call() == 20
+    assert not written(tmp_path)

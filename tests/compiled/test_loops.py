@@ -30,8 +30,8 @@ def test_nearest(offset, rng, m, n, K):
     X, centroids = (offset + rng.integers(4, size=(rows, n)) / 2 for rows in (m, K))  # many ties
     assert X.size * K < kmeans.LARGE
     idx, totals = kmeans.assign_and_total(X, centroids)
-    assert np.array_equal(nearest(X, centroids), idx)
-    assert all(map(np.array_equal, nearest_and_totals(X, centroids), (idx, totals)))
+    assert np.array_equal(nearest(X, centroids), idx - 1)
+    assert all(map(np.array_equal, nearest_and_totals(X, centroids), (idx - 1, totals)))
 
 
 def test_large_k_means_is_the_plain_one(monkeypatch):
@@ -55,6 +55,14 @@ def test_smo(rng, m, C, steps):
         ends.append((closed, beta @ (y + g) / 2))
     # After a step, g ties for its pair and rounding picks the next: the paths share their ends.
     assert ends[0] == pytest.approx(ends[1], rel=1e-12)
+
+
+def test_a_large_svm_takes_no_plain_step_even_in_a_small_working_set(monkeypatch):
+    X = np.random.default_rng(0).normal(size=(400, 2))
+    monkeypatch.setattr(svm, "smo", None)
+    monkeypatch.setattr(svm, "WORKING_SET", 64)
+    model = svm.svmTrain(X, X[:, 0] > 0, 100, Gaussian(1))
+    assert np.mean(svm.svmPredict(model, X) == (X[:, 0] > 0)) > 0.98
 
 
 @given(generators, st.floats(0, 1))
