@@ -37,8 +37,10 @@ def findClosestCentroids(X: ArrayLike, centroids: ArrayLike) -> Indices:
 
         return alive[nearest(X, centroids[alive])] + 1
 
-    features = np.ascontiguousarray(X.T)
-    distances = np.square(features - centroids[alive, :, None]).sum(axis=1)  # (K, m)
+    features = np.ascontiguousarray(X.T)  # NumPy is quickest along long rows
+    distances = np.empty((alive.size, len(X)))
+    for k, centroid in enumerate(centroids[alive]):
+        distances[k] = np.square(features - centroid[:, None]).sum(axis=0)
     return alive[distances.argmin(axis=0)] + 1
 
 

@@ -1,12 +1,13 @@
 """Timing one side of one workload, in a process of its own so that nothing is warm by accident."""
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 
 from ngml.bench.workload import LIMIT_SECONDS, Attempt, Workload
 from ngml.bench.workloads import select
@@ -14,6 +15,9 @@ from ngml.errors import NgmlError
 from ngml.system.child import Child
 from ngml.system.threads import cores
 
+T = TypeVar("T")
+
+ROUNDS = 15
 WARM_SECONDS = 1.5  # spent on repeats
 LONG_SECONDS = 10.0  # a first call this long is not repeated: warming up is lost in it
 
@@ -39,14 +43,21 @@ def thread_counts() -> list[int]:
     return sorted({1, cores()})
 
 
-def measure(workload: Workload, side: str) -> Timing:
-    """Time a side with each number of threads, and return its best."""
+def measure(workload: Workload, sides: Sequence[str]) -> dict[str, Timing]:
+    """Time each side with each number of threads, and return its best."""
+    if workload.floor:  # the difference of two times would drown in the machine's drift
+        return _in_child(cores(), {}, _time_in_turn, workload.name, sides)
+    return {side: _best(workload, side) for side in sides}
+
+
+def _best(workload: Workload, side: str) -> Timing:
+    def run(threads: int, **env: str) -> Timing:
+        return _in_child(threads, env, _time_by_name, workload.name, side, threads)
+
     if side != "ngml":
-        return min((_in_child(workload, side, n) for n in thread_counts()), key=_seconds)
+        return min(map(run, thread_counts()), key=_seconds)
     with TemporaryDirectory(prefix="ngml-bench-") as empty:
-        runs = [
-            _in_child(workload, side, n, NUMBA_CACHE_DIR=empty) for n in (cores(), *thread_counts())
-        ]
+        runs = [run(threads, NUMBA_CACHE_DIR=empty) for threads in (cores(), *thread_counts())]
     return replace(min(runs[1:], key=_seconds), compiling=runs[0].first)
 
 
@@ -54,13 +65,25 @@ def _seconds(timing: Timing) -> float:
     return timing.seconds
 
 
-def _in_child(workload: Workload, side: str, threads: int, **settings: str) -> Timing:
+def _in_child(threads: int, env: dict[str, str], job: Callable[..., T], name: str, *args: Any) -> T:
     counts = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), str(threads))
     try:
-        with Child(cwd=Path.cwd(), env=counts | settings, trusted=True) as child:
-            return child.call(_time_by_name, workload.name, side, threads, seconds=LIMIT_SECONDS)
+        with Child(cwd=Path.cwd(), env=counts | env, trusted=True) as child:
+            return child.call(job, name, *args, seconds=LIMIT_SECONDS)
     except Exception as error:
-        raise NgmlError(f"{workload.name} failed for {side}: {error}") from error
+        raise NgmlError(f"{name} failed for {args[0]}: {error}") from error
+
+
+def _time_in_turn(name: str, sides: Sequence[str]) -> dict[str, Timing]:
+    """Time sides that each start a process, in rounds. A slow side leaves the rounds early."""
+    (workload,), times = select([name]), {side: list[float]() for side in sides}
+    data = workload.prepare()
+    for _ in range(ROUNDS):
+        for side, taken in times.items():
+            if sum(taken) < LONG_SECONDS:
+                with workload.sides[side].open(lambda: data, cores()) as opened:
+                    taken.append(opened[1]()[0])
+    return {side: Timing(median(each), each[0], cores(), {}, None) for side, each in times.items()}
 
 
 def _time_by_name(name: str, side: str, threads: int) -> Timing:

@@ -17,7 +17,8 @@ METHOD = (
     "Each side runs in a new process, with one thread and with all, and its best is shown. Warm is "
     "the median of repeated calls; first is the first call in that process; Octave is timed inside "
     "Octave. The lead is how many times as fast ngml is; Thr. is the number of threads. "
-    "Memory is the process's peak, data and libraries included."
+    "Memory is the process's peak, data and libraries included. The scripts' whole processes "
+    "take turns, with all threads."
 )
 _BARS = 8  # workloads in one chart
 

@@ -54,7 +54,7 @@ def bench(
     for workload in track(chosen, "Timing"):
         wanted = [side for side in workload.sides if not (no_octave and side == "octave")]
         absent |= set(wanted) - set(workload.available())
-        timings = {side: measure(workload, side) for side in wanted if side not in absent}
+        timings = measure(workload, [side for side in wanted if side not in absent])
         measured.append(results.Result(workload, timings))
     text = to_json(results.as_json(measured) | {"not_installed": sorted(absent)})
     folder.write(page_files(results.as_page(measured)) | {"bench.json": text.encode()})

@@ -34,3 +34,12 @@ def test_an_unknown_workload_lists_the_known():
     result = CliRunner().invoke(app, ["bench", "nope"])
     assert result.exit_code == 2
     assert "oneVsAll" in result.stderr
+
+
+def test_a_script_is_judged_on_its_time_above_the_imports(tmp_path):
+    needs_octave()
+    result = CliRunner().invoke(app, ["bench", "script-ex1", "--json", "--out", str(tmp_path)])
+    (workload,) = json.loads(result.stdout)["workloads"]
+    ours, imports, octave = (workload["seconds"][side] for side in ("ngml", "imports", "octave"))
+    assert workload["met"] == {"octave": 2 * (ours - imports) <= octave}
+    assert workload["speedup"] == {"octave": octave / ours}
