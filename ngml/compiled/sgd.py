@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -52,10 +53,12 @@ def regress(
 
     def gather(updates: slice) -> tuple[Array, Array]:
         chosen = order[rows_of(updates)]
-        return X.take(chosen, axis=0), y.take(chosen)
+        rows = next(buffers)[: chosen.size]
+        return X.take(chosen, axis=0, out=rows, mode="clip"), y.take(chosen)  # "raise" would copy
 
     # A shuffled pass would wait for memory at every row, so another core gathers the next block.
     blocks = slices(alphas.size, _BLOCK // (batch_size * theta.size) + 1)
+    buffers = cycle(np.empty((2, order[rows_of(blocks[0])].size, theta.size)))
     examples, learned = gather(blocks[0]), 0
     for block, following in zip(blocks, [*blocks[1:], slice(0, 0)], strict=True):
         rule = theta, classify, batch_size, alphas[block], shrink
