@@ -43,6 +43,11 @@ def thread_counts() -> list[int]:
     return sorted({1, cores()})
 
 
+def thread_settings(threads: int) -> dict[str, str]:
+    """Return the environment in which a new process, such as Octave, uses this many threads."""
+    return dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), str(threads))
+
+
 def measure(workload: Workload, sides: Sequence[str]) -> dict[str, Timing]:
     """Time each side with each number of threads, and return its best."""
     if workload.floor:  # the difference of two times would drown in the machine's drift
@@ -66,9 +71,8 @@ def _seconds(timing: Timing) -> float:
 
 
 def _in_child(threads: int, env: dict[str, str], job: Callable[..., T], name: str, *args: Any) -> T:
-    counts = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), str(threads))
     try:
-        with Child(cwd=Path.cwd(), env=counts | env, trusted=True) as child:
+        with Child(cwd=Path.cwd(), env=thread_settings(threads) | env, trusted=True) as child:
             return child.call(job, name, *args, seconds=LIMIT_SECONDS)
     except Exception as error:
         raise NgmlError(f"{name} failed for {args[0]}: {error}") from error

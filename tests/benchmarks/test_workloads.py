@@ -2,7 +2,7 @@
 
 import pytest
 
-from ngml.bench.measure import LONG_SECONDS, thread_counts
+from ngml.bench.measure import LONG_SECONDS, thread_counts, thread_settings
 from ngml.bench.workloads import WORKLOADS
 from tests.benchmarks.clock import CLOCK, record
 
@@ -16,9 +16,11 @@ RUNS = [
 @pytest.mark.benchmark(timer=CLOCK)
 @pytest.mark.parametrize("threads", thread_counts())
 @pytest.mark.parametrize(("workload", "side"), RUNS)
-def test_workload(workload, side, threads, benchmark):
+def test_workload(workload, side, threads, benchmark, monkeypatch):
     if side not in workload.available():
         pytest.skip(f"{side} is not installed")
+    for name, value in thread_settings(threads).items():
+        monkeypatch.setenv(name, value)
     benchmark.group = workload.name
     with workload.sides[side].open(workload.prepare, threads) as (data, attempt, _):
         first, result = attempt()
