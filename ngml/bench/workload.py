@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ngml.parity import Call, find_octave
@@ -83,6 +84,11 @@ def octave_call(
         return outcome.seconds, outcome.outputs if outputs > 1 else outcome.outputs[0]
 
     return InOctave(run)
+
+
+def noisy_copies(X: Any, y: Any, copies: int, noise: float) -> tuple[Any, Any]:
+    """Return a training set `copies` times as large, in which no two examples are equal."""
+    return np.random.default_rng(0).normal(np.tile(X, (copies, 1)), noise), np.tile(y, copies)
 
 
 Side: TypeAlias = InPython | InOctave

@@ -8,7 +8,7 @@ import numpy as np
 from ngml import ex3, ex4
 from ngml.algorithms.cost import unroll
 from ngml.algorithms.network import layers_of
-from ngml.bench.workload import InPython, Workload, octave_call
+from ngml.bench.workload import InPython, Workload, noisy_copies, octave_call
 from ngml.course.cases.common import data
 from ngml.course.cases.ex3 import objectives_reached
 from ngml.parity import Handle
@@ -20,8 +20,7 @@ def _digits(copies: int = 1) -> Any:
     """The course's digits or, for more, copies of them with noise."""
     digits = data("ex3data1")
     if copies > 1:
-        X = np.tile(digits.X, (copies, 1))
-        digits.X, digits.y = np.random.default_rng(0).normal(X, 0.1), np.tile(digits.y, copies)
+        digits.X, digits.y = noisy_copies(digits.X, digits.y, copies, 0.1)
     Theta1, Theta2 = ex4.randInitializeWeights(400, 25, 1), ex4.randInitializeWeights(25, 10, 2)
     digits.start, digits.Y = unroll(Theta1, Theta2), digits.y[:, None] == np.arange(1, 11)
     return digits

@@ -11,7 +11,7 @@ from ngml import ex6
 from ngml.algorithms.checks import as_dense
 from ngml.algorithms.kernels import Gaussian
 from ngml.algorithms.svm import GRID
-from ngml.bench.workload import InPython, Side, Workload, octave_call
+from ngml.bench.workload import InPython, Side, Workload, noisy_copies, octave_call
 from ngml.course.cases.common import data
 from ngml.course.cases.ex6 import validation_error
 from ngml.datasets import Dataset
@@ -84,8 +84,7 @@ def _odd_digits() -> Any:
 
 def _many_curves() -> Any:
     curve = data("ex6data2")
-    X = np.tile(curve.X, (10, 1))
-    curve.X, curve.y = np.random.default_rng(0).normal(X, 0.01), np.tile(curve.y, 10)
+    curve.X, curve.y = noisy_copies(curve.X, curve.y, 10, 0.01)
     return curve
 
 
