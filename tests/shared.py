@@ -1,6 +1,7 @@
 """Where tests find their material. What lies in ../shared is not ours to redistribute."""
 
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -35,3 +36,6 @@ def needs_octave():
     """Skip the test unless Octave is installed."""
     if find_octave() is None:
         pytest.skip("Octave is not installed; `make octave` installs it")
+
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it tests what only Linux has")

@@ -4,6 +4,7 @@ import numpy as np
 
 from ngml.algorithms.checks import Array, Indices, Matrix, as_dense, is_sparse, nonzero_entries
 from ngml.algorithms.kernels import Kernel, Linear, Pairwise
+from ngml.compiled import CAN_COMPILE
 from ngml.system.threads import slices
 
 CACHE_BYTES = 400_000_000
@@ -54,7 +55,7 @@ class LinearGram(Gram):
 
     def block(self, indices: Indices) -> Array:
         examples: Matrix = self.X[indices]
-        if not is_sparse(examples) or self.X.shape[0] <= WHOLE:
+        if not is_sparse(examples) or self.X.shape[0] <= WHOLE or not CAN_COMPILE:
             return Linear().matrix(examples, examples)
         from ngml.compiled.smo import sparse_gram
 
@@ -90,11 +91,15 @@ class CachedGram(Gram):
         return self.kernel.matrix(examples, examples)
 
     def combine(self, indices: Indices, weights: Array) -> Array:
-        from ngml.compiled.smo import add_rows
-
         total = np.zeros(len(self.X))
         for part in slices(indices.size, self.batch):
-            add_rows(total, self.rows, self._slots(indices[part]), weights[part])
+            slots = self._slots(indices[part])
+            if CAN_COMPILE:
+                from ngml.compiled.smo import add_rows
+
+                add_rows(total, self.rows, slots, weights[part])
+            else:
+                total += weights[part] @ self.rows[slots]
         return total
 
     def _slots(self, indices: Indices) -> Indices:

@@ -19,6 +19,7 @@ from ngml.algorithms.checks import (
     refuse,
 )
 from ngml.algorithms.randomness import Seed, randperm
+from ngml.compiled import CAN_COMPILE
 
 LARGE = 2_000_000  # m·n·K: from here on, the compiled loop is worth loading
 
@@ -128,7 +129,7 @@ def assign_and_total(X: Array, centroids: Array) -> tuple[Indices, Array]:
 
 
 def _is_large(X: Array, centroids: Array) -> bool:
-    return X.size * len(centroids) >= LARGE
+    return CAN_COMPILE and X.size * len(centroids) >= LARGE
 
 
 def _as_points(

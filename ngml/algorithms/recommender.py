@@ -21,6 +21,7 @@ from ngml.algorithms.checks import (
 from ngml.algorithms.cost import Cost, roll, stands_for, unroll
 from ngml.algorithms.gradient_check import gradient_error
 from ngml.algorithms.randomness import Seed, as_stream
+from ngml.compiled import CAN_COMPILE
 from ngml.system.threads import slices
 
 LARGE = 3e8  # ratings × features × evaluations: from here on, the compiled loop is worth loading
@@ -117,7 +118,7 @@ class RatingCost(Cost):
         self.ratings, self.lambda_ = ratings, lambda_
         self.shapes = [(rows, features) for rows in ratings.shape]
         self.size = sum(ratings.shape) * features
-        self._large = ratings.stars.size * features * evaluations >= LARGE
+        self._large = CAN_COMPILE and ratings.stars.size * features * evaluations >= LARGE
 
     def finish(self, z: Array, theta: Array) -> tuple[float, Array, Array]:
         J, X_grad, Theta_grad = self.error(*roll(theta, self.shapes))

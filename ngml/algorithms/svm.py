@@ -32,6 +32,7 @@ from ngml.algorithms.checks import (
 from ngml.algorithms.gram import kernel_matrix
 from ngml.algorithms.kernels import Gaussian, Kernel, KernelFunction, Linear, Pairwise
 from ngml.algorithms.recognition import confirm, for_new_examples, recognise
+from ngml.compiled import CAN_COMPILE
 from ngml.system.threads import slices
 
 GRID = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
@@ -88,7 +89,7 @@ def svmTrain(
     max_passes = as_count("max_passes", max_passes)
 
     take_steps = smo
-    if y.size >= LARGE:
+    if CAN_COMPILE and y.size >= LARGE:
         from ngml.compiled.smo import take_steps  # the same steps, compiled
 
     K = kernel_matrix(X, kernel)

@@ -75,6 +75,6 @@ def bench(
         return
     terminal.show(*results.as_blocks(measured), Text(f"The page, with a chart: {out / INDEX}"))
     if absent:
-        advice = 'In a clone of ngml, run: pip install ".[bench]" && make octave'
+        advice = 'In a clone of ngml, run: pip install ".[bench]" && python make.py octave'
         advice += ". Tesseract is Debian's tesseract-ocr." * ("Tesseract" in absent)
         terminal.show(Notice(f"Not installed, so left out: {', '.join(sorted(absent))}. {advice}"))

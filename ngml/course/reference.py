@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from ngml.course.case import SEED, Args, Case, Input
@@ -12,6 +11,7 @@ from ngml.datasets import export
 from ngml.installation import bundled
 from ngml.parity import Call, Comparison, Folder, Octave, Outcome
 from ngml.parity.testing.nearby import allow_for_rounding
+from ngml.system.scratch import Scratch
 
 _SCRIPT_SECONDS = 900  # ex6 trains 64 SVMs by simplified SMO
 
@@ -71,6 +71,6 @@ def _call(case: Case, given: Input) -> Call:
 @contextmanager
 def open_reference() -> Iterator[Reference]:
     """Start the reference, and end it afterwards."""
-    with Octave() as octave, TemporaryDirectory(prefix="ngml-data-") as data:
-        export(data)
-        yield Reference(octave, Path(data))
+    with Octave() as octave, Scratch() as data:
+        export(data.folder)
+        yield Reference(octave, data.folder)

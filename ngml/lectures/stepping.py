@@ -20,6 +20,7 @@ from ngml.algorithms.network import (
     randInitializeWeights,
 )
 from ngml.algorithms.randomness import Seed, as_stream
+from ngml.compiled import CAN_COMPILE
 from ngml.errors import NgmlError
 
 MODELS = ("linear", "logistic", "network")
@@ -124,7 +125,7 @@ class Stepper:
         updates = -(-order.size // batch_size)
         alphas = np.full(updates, self.rate(self.updates + np.arange(updates)))
         costs = np.empty(order.size)
-        if self.model == "network" or self.updates + updates < LARGE:
+        if self.model == "network" or self.updates + updates < LARGE or not CAN_COMPILE:
             with np.errstate(over="ignore", invalid="ignore"):
                 done = self._descend(X, y, order, batch_size, alphas, costs, path)
         else:

@@ -19,6 +19,7 @@ from ngml.algorithms.checks import (
 from ngml.algorithms.kernels import Kernel, KernelFunction, Linear, Pairwise
 from ngml.algorithms.recognition import confirm, for_new_examples, recognise
 from ngml.algorithms.svm import LARGE, kernel_sums, smo, svmTrain
+from ngml.compiled import CAN_COMPILE
 
 _SHARED_ROWS = 1000  # up to here, all pairs and all values of C share one kernel matrix
 
@@ -93,7 +94,7 @@ def svm_path(
         kernel.matrix(X, X) if not isinstance(kernel, Pairwise) and len(X) <= _SHARED_ROWS else None
     )
     solve = smo
-    if gram is not None and len(X) * (num_labels - 1) >= LARGE:
+    if CAN_COMPILE and gram is not None and len(X) * (num_labels - 1) >= LARGE:
         from ngml.compiled.smo import take_steps as solve  # the same steps, compiled
     paths = [_pair_path(X, y, pair, Cs, kernel, gram, solve) for pair in pairs]
     for solutions in zip(*paths, strict=True):

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from ngml.algorithms import checks
 from ngml.algorithms.checks import Array
 from ngml.algorithms.randomness import Seed
+from ngml.compiled import CAN_COMPILE
 from ngml.lectures.stepping import DivergenceError, Rate, Stepper, as_layers
 from ngml.system.arrays import ArrayFormat
 from ngml.system.files import check_writable, write_file
@@ -63,7 +64,7 @@ class OnlineLearner:
         """
         stepper, classify = self._stepper, self.model == "logistic"
         one = type(X) is np.ndarray and X.shape == self._shape and X.dtype is _FLOAT
-        if one and type(y) in _NUMBERS and (not classify or y == 0 or y == 1):
+        if CAN_COMPILE and one and type(y) in _NUMBERS and (not classify or y == 0 or y == 1):
             y = float(y)
             largest = max(self._largest, y * y)
             rule = classify, stepper.rate(stepper.updates), stepper.shrink, _RUNAWAY * largest

@@ -167,6 +167,11 @@ def every_child(sandbox: Sandbox | None = None, start: Start | None = None) -> I
         _imposed.reset(before)
 
 
+def imposed_sandbox() -> Sandbox | None:
+    """Return the sandbox of the `every_child` block that we are in, if any."""
+    return _imposed.get()[0]
+
+
 def progress(note: Any = None, seconds: float | None = None) -> None:
     """In a trusted child: send a note, and start the clock again, with `seconds` if given."""
     _write(_to_parent, _PROGRESS + pickle.dumps((note, seconds)))

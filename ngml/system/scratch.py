@@ -49,7 +49,7 @@ class Scratch:
     """
 
     def __init__(self) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="ngml-")).resolve()
+        self.folder = Path(tempfile.mkdtemp(prefix="ngml-", dir=_shared_with_octave())).resolve()
         self._processes: list[Process] = []
         self._guard = start_python(_GUARD, [str(self.folder)], {}, cwd=self.folder.parent)
         self._finish = weakref.finalize(
@@ -82,6 +82,21 @@ class Scratch:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def is_snap(program: str | Path) -> bool:
+    """Say whether a program is a snap, all of which are links to their one launcher."""
+    return Path(program).resolve().name == "snap"
+
+
+def _shared_with_octave() -> Path | None:
+    """A snap has a /tmp of its own. If Octave is one, return a folder that it does see."""
+    octave = shutil.which(os.environ.get("OCTAVE_EXECUTABLE") or "octave") or "/snap/bin/octave"
+    if not is_snap(octave) or not Path(tempfile.gettempdir()).is_relative_to("/tmp"):
+        return None
+    folder = Path.home() / "snap/octave/common"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
 
 
 def clear(folder: Path, leaders: Sequence[int]) -> None:

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -15,6 +16,7 @@ from ngml.datasets import export
 from ngml.errors import NgmlError
 from ngml.exercises import SCRIPTS, run_script
 from ngml.parity import find_octave
+from ngml.parity.octave import launch
 
 
 def run_program(*line: str, **env: str) -> bytes:
@@ -41,10 +43,11 @@ def _exported() -> Any:
 
 def _whole_process(name: str) -> Workload:
     script = reference_path(int(name[2]))[0] / f"{name}.m"
+    octave = launch.command(Path(find_octave() or "octave"))
     sides = {
         "ngml": (sys.executable, "-m", "ngml", "run", name, "--no-plots"),
         "imports": (sys.executable, "-c", "import scipy.io, scipy.optimize; print()"),
-        "octave": (find_octave() or "octave", "--no-init-file", "--quiet", str(script)),
+        "octave": (*octave, "--no-init-file", "--quiet", str(script)),
     }
     return Workload(
         f"script-{name}",

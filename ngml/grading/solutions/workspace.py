@@ -62,10 +62,12 @@ class Workspace:
             shutil.copyfile(file, target)
             return
         source = read_text(file)
-        target.write_text(source, encoding="utf-8")
-        # computecost.m serves as computeCost on Windows and macOS, so it must here.
-        if (name := graded_name(file.stem)) and not file.with_name(f"{name}.m").exists():
+        # computecost.m serves as computeCost. A disk that ignores case says that both exist, and
+        # keeps the spelling that is written first.
+        name = graded_name(file.stem)
+        if name and not any(file.parent.glob(f"{name}.m", case_sensitive=True)):
             target.with_name(f"{name}.m").write_text(source, encoding="utf-8")
+        target.write_text(source, encoding="utf-8")
 
     @cached_property
     def _vocab(self) -> Path:

@@ -29,7 +29,7 @@ _MOST_OUTPUT = 2**20  # bytes: an endless loop that prints must not fill the dis
 _BACKGROUND = ThreadPoolExecutor(1)  # waits for oct2py, while `serve` watches Octave
 
 
-def start(executable: Path, home: Path) -> int:
+def start(command: list[str], home: Path) -> int:
     """Start Octave, and return the id of its process."""
     if set(home.as_posix()) & set('"\\'):  # oct2py writes this path into Octave code as it is
         raise InputError(
@@ -38,14 +38,17 @@ def start(executable: Path, home: Path) -> int:
         )
     (home / "work").mkdir()
     os.chdir(home / "work")
-    _configure(executable, home)
+    _configure(command, home)
     import oct2py
 
     if not hasattr(oct2py, "octave"):  # the Oct2Py that the import starts; a second costs time
         raise OctaveNotFoundError(
-            f"{executable} did not start as Octave. Run it by hand to see why."
+            f"{shlex.join(command)} did not start as Octave. Run it by hand to see why."
         )
     oct2py.octave.eval('addpath(getenv("NGML_DRIVER")); __ngml_start__();')
+    if command[0] == "flatpak":  # its processes have other ids inside than outside
+        family = psutil.Process().children(recursive=True)
+        return next(each.pid for each in family if each.name().startswith("octave"))
     return int(oct2py.octave.feval("getpid"))
 
 
@@ -84,23 +87,23 @@ def is_running(pid: int) -> bool:
         return False
 
 
-def _configure(executable: Path, home: Path) -> None:
+def _configure(command: list[str], home: Path) -> None:
     """Put our settings for oct2py and the driver in the environment, in place of the user's."""
     for name in list(os.environ):
         if name.upper().startswith("OCT2PY_") or name == "OCTAVE_PATH":
             del os.environ[name]
-    command = executable.as_posix()
-    if shlex.quote(command) != command:  # on Windows, oct2py cannot start a path that needs quotes
-        os.environ["PATH"] = os.pathsep.join([str(executable.parent), *os.get_exec_path()])
-        command = shlex.quote(executable.name)
+    program, *options = command
+    if shlex.quote(program) != program:  # on Windows, oct2py cannot start a path that needs quotes
+        os.environ["PATH"] = os.pathsep.join([str(Path(program).parent), *os.get_exec_path()])
+        program = Path(program).name
     os.environ.update(
         # Options given here also reach the Octave that oct2py starts only to ask its version.
-        OCTAVE_EXECUTABLE=f"{command} --no-init-file --no-history",
+        OCTAVE_EXECUTABLE=shlex.join([program, *options, "--no-init-file", "--no-history"]),
         OCT2PY_LOAD_OCTAVERC="false",
         OCT2PY_BACKEND="disable",
         OCT2PY_TEMP_DIR=str(home),
         NGML_DRIVER=str(DRIVER),
-        NGML_SESSION=str(home),
+        NGML_SESSION=home.as_posix(),
     )
 
 

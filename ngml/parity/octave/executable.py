@@ -30,7 +30,13 @@ _PLACES = {
         "/opt/local/bin/octave-cli",
         "/Applications/Octave*.app/Contents/Resources/usr/bin/octave-cli",
     ),
-    "linux": ("/home/linuxbrew/.linuxbrew/bin/octave-cli",),
+    "linux": (
+        "/home/linuxbrew/.linuxbrew/bin/octave-cli",
+        "/snap/bin/octave",
+        "{FLATPAK_USER_DIR}/exports/bin/org.octave.Octave",
+        "{HOME}/.local/share/flatpak/exports/bin/org.octave.Octave",
+        "/var/lib/flatpak/exports/bin/org.octave.Octave",
+    ),
 }
 
 

@@ -18,8 +18,9 @@ from ngml.parity.errors import (
 from ngml.parity.octave import bridge
 from ngml.parity.octave.calls import Call, Outcome, read_reply, write_request
 from ngml.parity.octave.executable import require_octave
+from ngml.parity.octave.launch import command, landlock_for
 from ngml.parity.octave.values import Cell, Handle
-from ngml.system.child import Child, ChildStoppedError, ChildTimeoutError
+from ngml.system.child import Child, ChildStoppedError, ChildTimeoutError, imposed_sandbox
 from ngml.system.sandbox import Sandbox
 
 StrPath = str | os.PathLike[str]
@@ -88,9 +89,11 @@ class Octave:
             return self._child
         self.close()
         executable = Path(require_octave())
-        self._child = child = Child(trusted=True, sandbox=self._sandbox)
+        sandbox = imposed_sandbox() or self._sandbox
+        self._child = child = Child(trusted=True, sandbox=landlock_for(executable, sandbox))
         try:
-            self._pid = child.call(bridge.start, executable, child.folder, seconds=_HOUSEKEEPING)
+            words = command(executable, sandbox, child.folder)
+            self._pid = child.call(bridge.start, words, child.folder, seconds=_HOUSEKEEPING)
         except ChildStoppedError as error:
             raise OctaveNotFoundError(f"{executable} did not start as Octave: {error}") from None
         except BaseException:

@@ -23,6 +23,8 @@ _UP = re.compile(r"(?<!\.)\.\.(?!\.)")
 class Mirror:
     """Copies lie under `root` at their full path, so that `..` leads where it did.
 
+    On Windows, C:/a is root/C/a, and //server/share/a is root/UNC/server/share/a.
+
     The folder that holds `root` must be scratch: code may write there freely.
     """
 
@@ -44,23 +46,19 @@ class Mirror:
 
     def files_read(self) -> list[Path]:
         """The user's files that guarded code has read, other than by calling them."""
-        files = [
-            Path(self.root.anchor, file.relative_to(self.root))
-            if file.is_relative_to(self.root)
-            else file
-            for file in self._log.read()
-        ]
+        files = (Path(self.restore(str(file))) for file in self._log.read())
         own = (file for file in files if not file.is_relative_to(self.root.parent))
         return [file for file in dict.fromkeys(own) if file.is_file()]
 
     def copy_of(self, path: Path) -> Path:
-        return self.root / path.relative_to(path.anchor)
+        drive = path.drive.replace("\\\\", "UNC/").removesuffix(":")
+        return self.root / drive / path.relative_to(path.anchor)
 
     def redirect(self, text: str) -> str:
         """Return the place in the mirror of a full path. For any other text, return nothing."""
         with suppress(OSError, ValueError, RuntimeError):
             if (path := Path(text).expanduser()).is_absolute() and not self.tidy(text):
-                return self.copy_of(path.resolve()).as_posix() + "/" * text.endswith("/")
+                return self.copy_of(path.resolve()).as_posix() + "/" * text.endswith(("/", os.sep))
         return ""
 
     def tidy(self, name: str) -> str:
@@ -77,7 +75,11 @@ class Mirror:
 
     def restore(self, text: str) -> str:
         """Make a message name the user's files instead of their copies."""
-        return text.replace(str(self.root), "")
+        root = "[/\\\\]".join(map(re.escape, self.root.as_posix().split("/")))
+        if not self.root.drive:
+            return re.sub(root, "", text)
+        shared = re.sub(root + r"([/\\])UNC(?=[/\\])", r"\1", text)
+        return re.sub(root + r"[/\\]([A-Za-z])\b", r"\1:", shared)
 
     def fill(self, folder: Path, *others: Path) -> dict[Path, str]:
         """Copy the data. Return the .m files' sources, which the caller is to `write`."""

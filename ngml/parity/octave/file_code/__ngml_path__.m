@@ -37,7 +37,8 @@ end
 function note(use, file)
   stack = dbstack();
   if ! any(strcmp({stack.name}, "pkg"))  % a package counts as Octave's own library
-    for folder = {[getenv("NGML_SESSION") "/"], [OCTAVE_HOME() "/share/octave/"]}
+    home = strrep(OCTAVE_HOME(), filesep(), "/");
+    for folder = {[getenv("NGML_SESSION") "/"], [home "/share/octave/"]}
       if any(use(1) == "re") && strncmp(file, folder{1}, numel(folder{1}))
         return
       end

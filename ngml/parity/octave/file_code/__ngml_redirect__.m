@@ -6,9 +6,9 @@ function [file, moved, both] = __ngml_redirect__(file, use)
   plain = followed(file);
   original = file;
   if lies_in(file, root)
-    original = file(numel(root) + 1:end);
+    original = __ngml_drive__(file(numel(root) + 1:end), "from folder");
   elseif lies_in(plain, root)
-    original = plain(numel(root) + 1:end);
+    original = __ngml_drive__(plain(numel(root) + 1:end), "from folder");
   end
   [copy, original, copied] = copy_of(original);
   both = {original, copy};
@@ -56,7 +56,7 @@ function [copy, copied] = placed(original)
     end
   end
   copied = false;
-  copy = [getenv("NGML_MIRROR"), original(find(original == "/", 1):end)];
+  copy = [getenv("NGML_MIRROR"), __ngml_drive__(original, "to folder")];
 end
 
 function take_over(original, copy, use)

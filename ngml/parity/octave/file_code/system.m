@@ -4,10 +4,14 @@ function varargout = system(varargin)
     command = ascii = varargin{1};
     ascii(ascii > 127) = "x";  % regexp refuses what is not UTF-8
     pattern = '(?<=")/[^"$]+(?=")|(?<='')/[^'']+(?='')|(?<![^\s<>=])~?/[^\s<>;|&)"''$\\]+';
+    if filesep() != "/"  % in cmd.exe, /s is an option
+      pattern = '(?<=")[A-Za-z]:[/\\][^"%]+(?=")|(?<![^\s<>=])[A-Za-z]:[/\\][^\s<>;|&)"%]+';
+    end
     [starts, ends] = regexp(ascii, pattern);
     for k = numel(starts):-1:1
       written = ! isempty(regexp(ascii(1:starts(k) - 1), '>\s*["'']?$', "once"));
       instead = redirected(command(starts(k):ends(k)), written);
+      instead(instead == "/") = filesep();
       command = [command(1:starts(k) - 1), instead, command(ends(k) + 1:end)];
     end
     varargin{1} = command;
@@ -22,8 +26,9 @@ function instead = redirected(name, written)
     return
   end
   instead = __ngml_path__(name, ifelse(written, "append", "look"));
-  slash = find(name == "/", 1, "last");
-  if strcmp(instead, name) && slash > 1 && isempty(builtin("stat", name))  % new, or a pattern
+  slash = find(name == "/" | name == filesep(), 1, "last");
+  if strcmp(instead, name) && slash > 1 + 2 * (filesep() != "/") ...
+     && isempty(builtin("stat", name))  % new, or a pattern
     instead = [redirected(name(1:slash - 1), false), name(slash:end)];
   end
 end

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Self
 
 from ngml.errors import InputError
+from ngml.parity.octave.executable import require_octave
+from ngml.parity.octave.launch import landlock_for
 from ngml.parity.octave.session import Octave
 from ngml.parity.script.judging.inquiry import Bench, Inquiry, Limits
 from ngml.parity.script.mirror import Mirror
@@ -19,6 +21,7 @@ from ngml.parity.script.port.tracing import source_of
 from ngml.parity.script.results import Finding, Status
 from ngml.parity.script.task import Task
 from ngml.system.child import Child, ChildStoppedError, ChildTimeoutError
+from ngml.system.sandbox import Sandbox
 
 # In the child:
 _port: Port
@@ -47,15 +50,16 @@ class Worker:
         if self._child and self._child.alive:
             return self._child
         env = {"NUMBA_CACHE_DIR": str(self._mirror.root.parent / "numba")}
+        sandbox, patience = self._mirror.sandbox, max(self._limits.timeout, 60)
         self._child = Child(
             cwd=self._mirror.copy_of(self._folder),
             env=env,
             trusted=True,
-            sandbox=self._mirror.sandbox,
+            sandbox=landlock_for(Path(require_octave()), sandbox),  # it starts an Octave
         )
         self._has_run = False
         try:
-            self._child.call(_load, self._port, Path.cwd(), seconds=max(self._limits.timeout, 60))
+            self._child.call(_load, self._port, Path.cwd(), sandbox, seconds=patience)
         except ChildStoppedError as error:
             raise InputError(f"cannot import {self._port}: it {_stopped(error)}") from None
         return self._child
@@ -89,9 +93,9 @@ def _stopped(error: Exception) -> str:
     return "did not finish in time (see --timeout)" if late else "crashed or exited"
 
 
-def _load(port: Path | str, home: Path) -> None:
+def _load(port: Path | str, home: Path, sandbox: Sandbox) -> None:
     global _port, _octave
-    _octave = Octave().warm_up()
+    _octave = Octave(sandbox=sandbox).warm_up()
     sys.argv = [str(port)]
     _port = Port(port, home)
 
