@@ -35,7 +35,8 @@ def needs_course_data(*names):
 def needs_octave():
     """Skip the test unless Octave is installed."""
     if find_octave() is None:
-        pytest.skip("Octave is not installed; `make octave` installs it")
+        pytest.skip("Octave is not installed; `python make.py octave` installs it")
 
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it tests what only Linux has")
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs signals, fork or links")

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from ngml.compiled import jit
+from tests.shared import posix_only
 
 CALLEE = "from .jit import inlined\n\n@inlined\ndef step(x):\n    return x + {}\n"
 CALLER = """from .callee import step
@@ -75,6 +76,7 @@ def test_a_cache_that_cannot_be_made_is_done_without(call, tmp_path):
     assert not written(tmp_path)
 
 
+@posix_only
 def test_a_full_disk_is_done_without(call, tmp_path):
     assert call("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10));") == 20
     assert not written(tmp_path)

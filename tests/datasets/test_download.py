@@ -9,6 +9,7 @@ import trustme
 
 from ngml.datasets import DataNotFoundError, download, load, path
 from ngml.datasets.catalog import FILES
+from tests.shared import posix_only
 
 TABLE = b"1,2\n3,4\n5,6\n"
 FAULTS = {
@@ -134,6 +135,7 @@ def test_a_cache_that_cannot_be_written_is_named(server, cache):
         path("ex1data1")
 
 
+@posix_only
 def test_ctrl_c_leaves_nothing_behind(server, cache):
     program = (
         "import signal, sys; from ngml.cli import main; from ngml.datasets import download, locate;"

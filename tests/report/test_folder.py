@@ -5,6 +5,7 @@ import pytest
 from ngml.errors import InputError
 from ngml.report import folder as module
 from ngml.report.folder import OutputFolder
+from tests.shared import posix_only
 
 
 def contents(path):
@@ -47,6 +48,7 @@ def test_another_commands_files_stay(folder):
     assert contents(folder.path) == {"a": b"1", "b": b"1", "model": b"3"}
 
 
+@posix_only
 def test_the_hidden_list_is_not_written_through_a_link(tmp_path):
     (tmp_path / "notes").write_bytes(b"mine")
     (tmp_path / ".ngml-run").symlink_to("notes")
@@ -55,6 +57,7 @@ def test_the_hidden_list_is_not_written_through_a_link(tmp_path):
     assert contents(tmp_path) == {"notes": b"mine"}
 
 
+@posix_only
 def test_a_link_is_the_users_even_if_broken(folder):
     (folder.path / "c").symlink_to("elsewhere")
     with pytest.raises(InputError, match="in the way"):

@@ -16,6 +16,7 @@ from ngml import installation
 from ngml.errors import InputError, MissingExtraError
 from ngml.scale import cluster
 from ngml.scale.cluster import connection, partitions
+from tests.shared import posix_only
 
 ENDLESS = """
 import numpy as np
@@ -33,6 +34,7 @@ if __name__ == "__main__":
 
 
 @pytest.mark.parametrize("when", ["starting", "running"])
+@posix_only
 def test_a_local_cluster_keeps_to_loopback_and_ends_with_ctrl_c(tmp_path, when):
     (script := tmp_path / "endless.py").write_text(ENDLESS)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}

@@ -3,11 +3,11 @@
 import json
 import os
 import pickle
-import signal
 from itertools import count
 
 import dask.array as da
 import numpy as np
+import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -144,7 +144,7 @@ def test_a_worker_killed_in_mid_run_changes_nothing(client, lazy):
 
     def kill(*_):
         if next(searches) == 2:
-            os.kill(victim, signal.SIGKILL)
+            psutil.Process(victim).kill()
 
     calm, disturbed = (
         ex4.fmincg(cost, [0] * 4, {"MaxIter": 6}, stop=stop) for stop in (None, kill)
@@ -161,7 +161,7 @@ def test_a_worker_that_dies_in_its_sum_changes_nothing(client, tmp_path):
     def total(part):
         if part.first and not (tmp_path / "died").exists():
             (tmp_path / "died").touch()
-            os.kill(os.getpid(), signal.SIGKILL)
+            psutil.Process().kill()
         return part.y.sum()
 
     assert sum(cluster.Partitions(client, X, y).map(total)) == y.sum()

@@ -14,8 +14,8 @@ import pytest
 
 from ngml.system import child as runner
 from ngml.system.child import Child, ChildCrashError, ChildTimeoutError, progress
+from tests.shared import posix_only
 
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or fork")
 SLEEP = [sys.executable, "-c", "import time; time.sleep(60)"]
 KEPT = []
 
@@ -128,7 +128,7 @@ def test_only_a_trusted_child_can_put_off_its_deadline():
 
 
 @pytest.mark.parametrize(
-    "death", [(os._exit, 0), (sys.exit, 3), pytest.param((fork_and_die,), marks=posix)]
+    "death", [(os._exit, 0), (sys.exit, 3), pytest.param((fork_and_die,), marks=posix_only)]
 )
 def test_a_death_is_noticed_at_once(death):
     with Child() as child:
@@ -173,7 +173,12 @@ def test_closing_ends_the_whole_family_and_no_one_else(crashed):
 
 @pytest.mark.parametrize(
     "ending",
-    ["exit", "kill", pytest.param("SIGTERM", marks=posix), pytest.param("SIGINT", marks=posix)],
+    [
+        "exit",
+        "kill",
+        pytest.param("SIGTERM", marks=posix_only),
+        pytest.param("SIGINT", marks=posix_only),
+    ],
 )
 def test_nothing_outlives_the_parent(ending, tmp_path):
     script, temporary = tmp_path / "parent.py", tmp_path / "tmp"
@@ -208,7 +213,7 @@ def test_nothing_outlives_the_parent(ending, tmp_path):
     assert (running(pids), list(temporary.iterdir())) == ([], [])
 
 
-@posix
+@posix_only
 def test_a_fork_leaves_its_parents_child_alone():
     with Child() as child:
         if not (pid := os.fork()):

@@ -8,6 +8,7 @@ import pytest
 
 from ngml.errors import InputError
 from ngml.system.files import atomically, check_writable, write_file
+from tests.shared import posix_only
 
 
 @pytest.fixture
@@ -32,12 +33,14 @@ def test_a_new_file_gets_its_folders_and_the_usual_permissions(mine, tmp_path):
     assert (new.read_bytes(), mode(new)) == ("θ\n".encode(), mode(mine))
 
 
+@posix_only
 def test_a_private_file_stays_private(mine):
     mine.chmod(0o600)
     write_file(mine, b"new")
     assert (mine.read_text(), mode(mine)) == ("new", 0o600)
 
 
+@posix_only
 def test_a_link_stays_and_its_file_is_replaced(mine, tmp_path):
     (tmp_path / "link").symlink_to("mine")
     write_file(tmp_path / "link", b"new")
@@ -57,12 +60,18 @@ def test_a_full_disk_is_reported_with_the_targets_name(mine, tmp_path):
     assert (list(tmp_path.iterdir()), mine.read_text()) == ([mine], "mine")
 
 
-def test_without_replace_nothing_is_replaced(mine, tmp_path):
+def test_without_replace_nothing_is_replaced(mine):
+    with pytest.raises(FileExistsError):
+        write_file(mine, b"new", replace=False)
+    assert mine.read_text() == "mine"
+
+
+@posix_only
+def test_without_replace_a_broken_link_is_not_followed(tmp_path):
     (tmp_path / "broken").symlink_to("nowhere")
-    for target in (mine, tmp_path / "broken"):
-        with pytest.raises(FileExistsError):
-            write_file(target, b"new", replace=False)
-    assert (mine.read_text(), (tmp_path / "nowhere").exists()) == ("mine", False)
+    with pytest.raises(FileExistsError):
+        write_file(tmp_path / "broken", b"new", replace=False)
+    assert not (tmp_path / "nowhere").exists()
 
 
 def test_a_file_that_appears_during_the_work_is_kept(tmp_path):

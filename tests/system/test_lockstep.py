@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from ngml.ex3 import oneVsAll
 from ngml.system import lockstep
 from ngml.system.lockstep import in_step
+from tests.shared import posix_only
 
 X = np.random.default_rng(0).random((30, 4))
 
@@ -45,7 +46,9 @@ def test_one_vs_all_is_the_same_in_step(monkeypatch):
     ("error", "fail"),
     [
         (ZeroDivisionError, lambda: 1 / 0),
-        (KeyboardInterrupt, lambda: os.kill(os.getpid(), signal.SIGINT)),
+        pytest.param(
+            KeyboardInterrupt, lambda: os.kill(os.getpid(), signal.SIGINT), marks=posix_only
+        ),
     ],
 )
 def test_an_error_or_ctrl_c_ends_all_the_jobs(error, fail):

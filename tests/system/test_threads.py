@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from ngml import ex7
 from ngml.algorithms.recommender import RatingCost, as_ratings
 from ngml.system.threads import in_parallel
+from tests.shared import posix_only
 
 
 def threaded_work(_=None):
@@ -35,6 +36,7 @@ def test_results_do_not_depend_on_threads():
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@posix_only
 def test_a_fork_after_threads_have_run_is_safe():
     with threadpool_limits(2):
         before = threaded_work()

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, features
 from typer.testing import CliRunner
 
 from ngml.cli import app
@@ -30,6 +30,9 @@ from tests.shared import shared_file
 
 SCENE, LABELS = draw_scene(np.random.default_rng(0))
 GREY = np.array(Image.fromarray(SCENE).convert("L"))
+same_lettering = pytest.mark.skipif(
+    not features.check("raqm"), reason="without Raqm, Pillow spaces the picture's letters otherwise"
+)
 
 
 def test_dark_and_light_words_a_name_and_a_number_are_read_in_their_case():
@@ -97,6 +100,7 @@ def test_the_boxes_of_a_turned_page_are_in_its_own_pixels(quarters):
         assert overlaps(other.box, [x.min(), y.min(), x.max() + 1, y.max() + 1]) > 0.75
 
 
+@same_lettering
 def test_a_word_that_cannot_be_read_leaves_a_mark():
     page = page_of((30, 30, "Please return the"), (240, 30, "keys"), (302, 30, "before you leave"))
     page.paste(page.crop((238, 28, 296, 66)).filter(ImageFilter.GaussianBlur(3)), (238, 28))
@@ -104,6 +108,7 @@ def test_a_word_that_cannot_be_read_leaves_a_mark():
 
 
 @pytest.mark.parametrize("shade", [120, 170, 200])
+@same_lettering
 def test_a_faded_point_does_not_cut_an_amount_in_two(shade):
     page, font = page_of((30, 30, "Total 14")), bundled_font("STIXGeneral", 28)
     for before, text, ink in (("Total 14", ".", shade), ("Total 14.", "00 paid", 0)):

@@ -9,6 +9,7 @@ from sklearn import datasets
 
 import ngml
 from ngml.report.blocks import Notice
+from ngml.system.shell import quote
 
 
 def leaks(kind, frame, y):
@@ -40,7 +41,7 @@ def test_a_number_is_given_away(leak):
     frame, y, _ = table()
     [text] = leaks("linear", frame.assign(**{"my leak": leak(y)}), y)
     assert text.startswith("'my leak' gives the target away")
-    assert text.endswith("--ignore 'my leak'")
+    assert text.endswith(f"--ignore {quote('my leak')}")
 
 
 @pytest.mark.parametrize(

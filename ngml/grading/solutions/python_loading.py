@@ -152,7 +152,8 @@ class _Source:
         beside = (here / f"{name}.py").is_file() and not package
         if beside or (here / name / "__init__.py").is_file():
             return self._open(here / name)
-        if name in sys.modules or find_spec(name):
+        # A mere folder does not count: on Windows, Python's own has one named Tools.
+        if name in sys.modules or getattr(find_spec(name), "origin", None):
             return None
         scripts = (text for _, text in scripts_in(here))
         added = _ADDED.findall("\n".join([*(each.text for each in self._statements), *scripts]))

@@ -19,6 +19,7 @@ from ngml.grading.solutions.python_loading import load_function
 from ngml.grading.solutions.python_statements import read_statements
 from ngml.grading.solutions.solution import Answer, Limits
 from tests.grading.solutions.test_finding import write
+from tests.shared import posix_only
 
 SCRIPT = '''\ufeffimport numpy as np, not_installed
 import sys
@@ -136,6 +137,7 @@ def test_a_hang_is_placed_and_ends_the_run(tmp_path):
         assert sigmoid.run([("",)], 1) == worker  # the same process: the loop was not run again
 
 
+@posix_only
 def test_ctrl_c_leaves_no_process(tmp_path):
     processes = []
 

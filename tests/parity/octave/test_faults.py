@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from ngml.parity import Call, Octave, OctaveCrashError, OctaveTimeoutError, find_octave
+from tests.shared import posix_only
 
 HOLD_THE_TERMINAL = 'trap "" HUP; exec 3<&0; sleep 60 &'  # so that oct2py cannot see Octave go
 
@@ -124,8 +125,10 @@ print(octave.pid)
 
 
 @pytest.mark.usefixtures("session")
-@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=str)
+@pytest.mark.parametrize("sign", ["SIGINT", "SIGTERM", "SIGKILL"])
+@posix_only
 def test_a_program_that_is_stopped_takes_its_busy_octave_along(tmp_path, sign):
+    sign = signal.Signals[sign]
     code = """
 from ngml.parity import Octave
 octave = Octave()

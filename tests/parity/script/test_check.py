@@ -7,6 +7,7 @@ import pytest
 
 from ngml.parity.script import mirror
 from tests.parity.script.projects import check, contents, lay_out, run, statuses
+from tests.shared import posix_only
 
 
 def test_the_manuals_example(tmp_path):
@@ -83,6 +84,7 @@ total = lambda x: np.ravel(x)[0]
 }
 
 
+@posix_only
 def test_an_untidy_project(tmp_path):
     folder = tmp_path / 'Zoë\'s "work" 1'
     lay_out(folder, FILES)

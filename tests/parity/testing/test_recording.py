@@ -1,6 +1,7 @@
 """Recordings: what they keep, and when they must refuse."""
 
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -81,7 +82,9 @@ def test_line_endings_environments_and_the_folders_place_do_not_count(path, code
     (code / "venv").mkdir()
     for name in ("venv/pyvenv.cfg", "venv/g.m", "._f.m"):
         (code / name).touch()
-    (code / "f.m").write_bytes((code / "f.m").read_bytes().replace(b"\n", b"\r\n"))
+    (code / "f.m").write_text(
+        (code / "f.m").read_text(), newline="\n" if os.name == "nt" else "\r\n"
+    )
     assert replay(path, code.rename(code.with_name("moved"))) == [1]
 
 
