@@ -26,6 +26,7 @@ COMMANDS = (
     "compress",
     "data",
     "parity",
+    "translate",
     "fit",
     "predict",
     "ocr",

@@ -57,7 +57,7 @@ def _installed() -> str | None:
     settings, found = {name: glob.escape(value) for name, value in os.environ.items()}, []
     for place in _PLACES.get(sys.platform, ()):
         with suppress(KeyError):
-            found += glob.glob(place.format_map(settings))  # noqa: PTH207
+            found += glob.glob(place.format_map(settings))
     return max(found, key=_version, default=None)
 
 

@@ -1,8 +1,9 @@
 """From a script and a port to a verdict on each function."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from ngml.errors import InputError
@@ -15,7 +16,7 @@ from ngml.parity.script.original.capture import Run, capture, prepare
 from ngml.parity.script.original.functions import Function
 from ngml.parity.script.port.namesakes import locate
 from ngml.parity.script.results import Finding, Results, Row, Status
-from ngml.parity.script.settings import Settings
+from ngml.parity.script.settings import Options, Settings
 from ngml.parity.script.task import Task
 from ngml.parity.source.indices import free_signs, index_evidence
 from ngml.system.progress import progress, track
@@ -42,20 +43,16 @@ def check_script(
     keep_calls: each finding is to hold calls for lasting tests.
     """
     started = time.monotonic()
-    if not (script.is_file() and script.suffix == ".m"):
-        raise InputError(f"--script: there is no .m file {script}")
-    script, target = script.resolve(), locate(port, Path.cwd())
+    target = locate(port, Path.cwd()) if _is_script(script) else None
     limits = Limits(timeout, seed, max((budget or 0) / _USUAL_BUDGET, 1.0), keep_calls)
     with ExitStack() as stack:
-        with progress(f"Running {script.name}"):
-            run, worker = _run(script, (), target, settings, limits, stack)
-            if others := run.mirror.code_outside():  # named by a full path, so it had no probes
-                stack.close()
-                run, worker = _run(script, others, target, settings, limits, stack)
+        run, worker = record(script, settings, limits, stack, port=target)
+        assert worker and target
+        script = run.script
         settings.check_names([(each.name, each.definition) for each in run.functions])
         usual = started + _SECONDS + _TIMES * run.seconds
         until = usual if budget is None else time.monotonic() + budget
-        rows = _judge_all(run, worker, settings, until)
+        rows = judge_port(run, worker, settings, until)
         beside = script.parent, script.parent / "private"
         idle = [each for each in run.functions if not each.calls and each.file.parent in beside]
         rows += [Row(f, Finding(Status.NEVER_CALLED, "the script did not call it")) for f in idle]
@@ -67,22 +64,43 @@ def check_script(
     return Results(script, target, rows, run.failed, run.ending, run.version, run.mirror, used)
 
 
-def _run(
+def record(
     script: Path,
-    others: Sequence[Path],
-    port: Path | str,
     settings: Settings,
     limits: Limits,
     stack: ExitStack,
-) -> tuple[Run, Worker]:
-    """Run the script in a mirror of its folder and the others. A bad port is found out first."""
-    mirror = Mirror(stack.enter_context(Scratch()).folder / "mirror")
-    octave = stack.enter_context(Octave(limits.timeout, sandbox=mirror.sandbox)).warm_up()
-    worker = stack.enter_context(Worker(port, mirror, script.parent, limits))
-    run = prepare(script, mirror, others)
-    worker.start()
-    capture(run, octave, settings.answers, limits.seed, limits.share)
+    others: Sequence[Path] = (),
+    port: Path | str | None = None,
+) -> tuple[Run, Worker | None]:
+    """Run a script in a mirror of its folder and the others, which lasts as long as `stack`.
+
+    If a port is given, it is imported first, so that a bad one is found out at once.
+    """
+    if not _is_script(script):
+        raise InputError(f"--script: there is no .m file {script}")
+    script = script.resolve()
+    with progress(f"Running {script.name}"):
+        for is_last in False, True:
+            own = stack.enter_context(ExitStack())
+            mirror = Mirror(own.enter_context(Scratch()).folder / "mirror")
+            octave = own.enter_context(Octave(limits.timeout, sandbox=mirror.sandbox)).warm_up()
+            worker = (
+                own.enter_context(Worker(port, mirror, script.parent, limits)) if port else None
+            )
+            run = prepare(script, mirror, others)
+            if worker:
+                worker.start()
+            capture(run, octave, settings.answers, limits.seed, limits.share)
+            outside = mirror.code_outside()  # named by a full path, so it had no probes
+            if not outside or is_last:
+                break
+            own.close()
+            others = [*others, *outside]
     return run, worker
+
+
+def _is_script(script: Path) -> bool:
+    return script.is_file() and script.suffix == ".m"
 
 
 def _urgency(row: Row) -> tuple[bool, int, bool, str]:
@@ -90,13 +108,22 @@ def _urgency(row: Row) -> tuple[bool, int, bool, str]:
     return row.verdict.ok is not False, status, not row.innermost, row.name
 
 
-def _judge_all(run: Run, worker: Worker, settings: Settings, until: float) -> list[Row]:
-    """Each function may vary for an equal share of the time left, and compare for a third of it.
+def judge_port(
+    run: Run,
+    worker: Worker,
+    settings: Settings,
+    until: float,
+    names: Mapping[Function, str] | None = None,
+) -> list[Row]:
+    """Return a row for each function that was called, or for those whose ports `names` gives.
 
+    Each function may vary for an equal share of the time left, and compare for a third of it.
     Slow ones come first, since the least evidence on one call may take longer than any share.
     Then callees do: they are the quicker, and the time that they leave goes to the rest.
     """
     tasks = _tasks(run, settings)
+    if names is not None:
+        tasks = {f: replace(tasks[f], options=Options(python=name)) for f, name in names.items()}
     called = [f for f in tasks if not (f.file == run.script and f.is_main)]  # that is the script
     slow = {f for f in called if f.longest > max(0.2, _SLOW * run.seconds)}
     called.sort(key=lambda function: (function not in slow, len(function.callees)))
@@ -110,6 +137,8 @@ def _judge_all(run: Run, worker: Worker, settings: Settings, until: float) -> li
             finding = worker.judge(run, function.number, tasks[function], *shares)
             finding.reason = run.mirror.restore(finding.reason)
         rows.append(Row(function, finding, tasks[function]))
+    if names is not None:
+        _relate(rows)
     return rows
 
 

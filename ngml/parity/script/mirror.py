@@ -124,6 +124,13 @@ class Mirror:
         return self.root.with_name(f"{self.root.name}.{what}")
 
 
+def octave_sources(folder: Path) -> dict[Path, str]:
+    """Return the source of each .m file under a folder, as a mirror would have it."""
+    listing = _Listing(folder / "no" / "mirror")
+    listing.add(folder)
+    return listing.sources
+
+
 class _Listing:
     """What is to be copied. Sources are read as Latin-1, which keeps every byte as it is."""
 

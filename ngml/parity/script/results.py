@@ -61,6 +61,7 @@ class Finding:
     varied: how many varied calls were compared too.
     ran: the blocks that all those calls ran.
     remark: a difference on an input that no real caller is likely to give.
+    is_wrong_elsewhere: on such an input, the port gave a wrong result instead of raising.
     kept, sources: calls for lasting tests, and the Octave files that they ran.
     """
 
@@ -73,6 +74,7 @@ class Finding:
     ran: Ran = frozenset()
     from_zero: Sequence[str] = ()
     remark: str = ""
+    is_wrong_elsewhere: bool = False
     differences: Sequence[Difference] = ()
     python: PythonSource | None = None
     form: Form = frozenset()

@@ -7,8 +7,8 @@ from ngml.parity.source.tokens import Token, table_rows, tokens
 from ngml.parity.source.tree import Expression
 
 _LEVELS = ["||", "&&", "|", "&", "< <= == != >= >", ":", "+ -", r"* / \ .* ./ .\ ", "", "^ .^ ' .'"]
-_BINDING = {sign: level for level, signs in enumerate(_LEVELS, 1) for sign in signs.split()}
-_BINDING["++"] = _BINDING["--"] = _POWER = _BINDING["^"]
+BINDING = {sign: level for level, signs in enumerate(_LEVELS, 1) for sign in signs.split()}
+BINDING["++"] = BINDING["--"] = _POWER = BINDING["^"]
 _PREFIXES = {"+", "-", "!", "++", "--"}
 _SUFFIXES = {"'", ".'", "++", "--"}
 _ASSIGNMENTS = {"=", "|=", "&=", *(f"{dot}{sign}=" for dot in ("", ".") for sign in "+-*/\\^")}
@@ -81,7 +81,7 @@ class ExpressionParser:
             left: Expression = tree.Unary(sign.at, sign.kind, self.operation(max(level, _POWER)))
         else:
             left = self._subscripts(self._primary())
-        while (binding := _BINDING.get(self.token.kind, 0)) >= level:
+        while (binding := BINDING.get(self.token.kind, 0)) >= level:
             operator = self.take().kind
             if operator in _SUFFIXES:
                 left = self._subscripts(tree.Unary(left.at, operator, left, postfix=True))

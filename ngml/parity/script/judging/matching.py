@@ -16,6 +16,8 @@ from ngml.parity.script.settings import is_named
 from ngml.parity.script.task import Task, leaves, map_places, place_of
 from ngml.parity.testing.attempts import describe_error, in_place
 
+RAISED = "Python raised"
+
 
 def match(task: Task, sample: Sample, form: Form, reply: Reply) -> Comparison:
     """Return the verdict, on the evidence that the sample holds. `where` begins with a result."""
@@ -23,7 +25,7 @@ def match(task: Task, sample: Sample, form: Form, reply: Reply) -> Comparison:
     if sample.error:
         return SAME if error else mismatch(f"Octave raised ({sample.error}); Python returned")
     if error:
-        return mismatch(f"Python raised {describe_error(error)}")
+        return mismatch(f"{RAISED} {describe_error(error)}")
     nearby = [each and expected(task, sample, each, form) for each in sample.nearby]
     verdicts = {}
     for key, due in expected(task, sample, sample.results, form).items():

@@ -30,6 +30,7 @@ class Customs:
         self._least: dict[Place, float] = {}
         self._texts: set[tuple[Place, str]] = set()
         self._order = set.intersection(*(set(_order(sample.args)) for sample in samples))
+        self._ties = set.intersection(*(set(_ties(sample.args)) for sample in samples))
         for sample in samples:
             for place, value in _by_place(sample.args):
                 if isinstance(value, str):
@@ -54,7 +55,8 @@ class Customs:
                 <= _REACH * self._largest[place]
             ):
                 return False
-        return len(args) in self._counts and self._order <= set(_order(args))
+        is_related = self._order <= set(_order(args)) and self._ties <= set(_ties(args))
+        return len(args) in self._counts and is_related
 
 
 def traits(array: np.ndarray) -> set[Any]:
@@ -130,3 +132,10 @@ def _order(args: Sequence[Any]) -> Iterator[tuple[int, int, bool]]:
     """Yield which of two scalar arguments is the lower, as for the ends of an interval."""
     scalars = [(k, arg) for k, arg in enumerate(args) if isinstance(arg, float)]
     return ((i, j, a < b) for (i, a), (j, b) in combinations(scalars, 2) if a != b)
+
+
+def _ties(args: Sequence[Any]) -> Iterator[tuple[int, int, int, int]]:
+    """Yield the axes of two arguments that have one length, as the rows of X and of y do."""
+    shapes = [(k, getattr(arg, "shape", ())) for k, arg in enumerate(args)]
+    axes = [(k, axis, size) for k, shape in shapes for axis, size in enumerate(shape) if size > 1]
+    return ((i, a, j, b) for (i, a, m), (j, b, n) in combinations(axes, 2) if i != j and m == n)

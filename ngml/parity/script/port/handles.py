@@ -31,6 +31,7 @@ class Callback:
         self._handle, self._nout, self._kept, self._call = handle, nout, sample.callbacks, call
         self._as_rows = any(getattr(arg, "shape", ())[:1] == (1,) for arg in sample.args)
         self._next = 0
+        self.__name__ = handle.source if "(" in handle.source else handle.source[1:]  # as func2str
 
     def __call__(self, *args: Any) -> Any:
         outputs = self._live(self._call, args) if self._call else self._recorded(list(args))

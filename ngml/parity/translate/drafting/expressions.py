@@ -1,0 +1,350 @@
+"""Translating an expression."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ngml.parity.source import tree
+from ngml.parity.source.printing import printed
+from ngml.parity.source.tree import Expression
+from ngml.parity.translate.drafting import arguments
+from ngml.parity.translate.drafting.calls import call_function, call_handle
+from ngml.parity.translate.drafting.comments import decoded
+from ngml.parity.translate.drafting.evidence import Target
+from ngml.parity.translate.drafting.rewriting import EXPECT
+from ngml.parity.translate.drafting.scope import Scope
+from ngml.parity.translate.library.making import FILLED
+from ngml.parity.translate.library.sizes import Size
+from ngml.parity.translate.library.table import BUILT_IN, Call, translated
+from ngml.parity.translate.values import joining, operators, subscripts
+from ngml.parity.translate.values.code import ByHand, Value, Variable, listed, number, text
+from ngml.parity.translate.values.conversions import as_kind, as_text
+from ngml.parity.translate.values.subscripts import Subscript
+from ngml.parity.translate.values.types import (
+    COUNT,
+    FUNCTION,
+    TEXT,
+    UNKNOWN,
+    Kind,
+    Type,
+    cell,
+    item_of,
+    join_all,
+    several,
+)
+
+_APPLYING = {"arrayfun", "cellfun", "bsxfun", "feval"}
+_ABOUT_COMPLEX = {"isreal", "iscomplex", "real", "imag", "complex", "conj", "angle"}
+
+
+class Inline(Value):
+    """A function that is written out where it is applied, so that it needs no code of its own."""
+
+    node: Expression
+
+
+class Expressions:
+    """Translates the expressions of one function."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self._ends: list[tuple[Value, int, int]] = []
+        self._bound: dict[Variable, Value] = {}
+        self._flowing: set[str] = set()
+
+    def value(self, node: Expression) -> Value:
+        """Return the one value of an expression."""
+        value = single(self.values(node, 1))
+        if isinstance(value, Size):
+            self.scope.pinned |= value.follows
+        return value
+
+    def fixed(self, node: Expression) -> Value:
+        """Return the value of an expression on whose shape the code relies."""
+        value = self.value(node)
+        self.scope.pinned |= value.follows
+        return replace(value, follows=frozenset()) if value.follows else value
+
+    def values(self, node: Expression, outputs: int) -> Value:
+        """Return an expression that is asked for so many outputs. It may give more."""
+        outer, self._flowing = self._flowing, set()
+        follows = frozenset[str]()
+        try:
+            value = self._translated(node, outputs)
+            follows = value.follows
+            return value
+        finally:  # a shape that is not handed on has been relied on
+            self.scope.pinned |= self._flowing - follows
+            self._flowing = outer | follows
+
+    def subscripts(self, base: Value, nodes: Sequence[Expression]) -> list[Subscript]:
+        found = []
+        for place, node in enumerate(nodes):
+            self._ends.append((base, place, len(nodes)))
+            try:
+                found.append(self._subscript(node))
+            finally:
+                self._ends.pop()
+        return found
+
+    def key(self, node: tree.Field) -> Value:
+        return text(node.name) if isinstance(node.name, str) else as_text(self.fixed(node.name))
+
+    def is_function(self, node: Expression) -> bool:
+        return isinstance(node, tree.Name) and not self.scope.variables.of(node)
+
+    def _translated(self, node: Expression, outputs: int) -> Value:
+        match node:
+            case tree.Number():
+                return number(node.value * 1j if node.imaginary else node.value)
+            case tree.String():
+                return text(decoded(node.value))
+            case tree.Name():
+                variable = self.scope.variables.of(node)
+                if variable is None:
+                    return self._call(node.name, [], outputs)
+                return self._bound.get(variable) or self.scope.read(variable)
+            case tree.Marker(sign="end") if self._ends:
+                return subscripts.end_of(*self._ends[-1])
+            case tree.Unary(operator="'" | ".'"):
+                return operators.transposed(self.value(node.operand), node.operator == "'")
+            case tree.Unary(operator="+" | "-" | "!"):
+                return operators.unary(node.operator, self._number(node.operand))
+            case tree.Binary():
+                return arguments.test_of_count(self.scope, node) or self._binary(node)
+            case tree.Range():
+                return operators.colon(*self._bounds(node))
+            case tree.Matrix():
+                rows = [[self.value(each) for each in row] for row in node.rows]
+                return joining.cell_array(rows) if node.braces else joining.matrix(rows)
+            case tree.Table():
+                return joining.matrix([list(map(number, row)) for row in node.rows])
+            case tree.Index() if name := self._function_name(node.base):
+                return self._call(name, node.arguments, outputs)
+            case tree.Index():
+                return self._index(node, outputs)
+            case tree.Field():
+                name = self._function_name(node)
+                return self._call(name, [], outputs) if name else self._field(node)
+            case tree.FunctionHandle():
+                return self._handle(node)
+            case tree.Lambda():
+                return self._lambda(node)
+            case tree.Assign() | tree.Unary():
+                raise ByHand("an assignment within an expression")
+        raise ByHand("code that cannot be read")
+
+    def _number(self, node: Expression) -> Value:
+        value = self.value(node)
+        if value.spreads:
+            raise ByHand("a list as an operand")
+        if value.type.kind is Kind.UNKNOWN:
+            self.scope.guess(f"{printed(node)} is a scalar")
+        return value
+
+    def _binary(self, node: tree.Binary) -> Value:
+        left = self._number(node.left)
+        if node.operator in ("&&", "||") and left.constant == (node.operator == "||"):
+            return left  # the rest is for other kinds of value
+        return operators.binary(node.operator, left, self._number(node.right))
+
+    def _bounds(self, node: tree.Range) -> tuple[Value, Value | None, Value]:
+        return self.fixed(node.first), node.step and self.fixed(node.step), self.fixed(node.limit)
+
+    def _subscript(self, node: Expression) -> Subscript:
+        if node in (tree.Marker(0, ":"), tree.String(0, ":")):
+            return subscripts.ALL
+        has_end = any(each == tree.Marker(0, "end") for each in tree.walk(node))
+        end = subscripts.end_of(*self._ends[-1]) if has_end else None
+        if isinstance(node, tree.Range):
+            return subscripts.span(*self._bounds(node), end)
+        if (value := self.fixed(node)).spreads:
+            raise ByHand("a list of subscripts")
+        return subscripts.subscript(value, end)
+
+    def _index(self, node: tree.Index, outputs: int) -> Value:
+        base = self.fixed(node.base)
+        if node.braces:
+            base = as_kind(base, Kind.CELL)
+            found = subscripts.content(base, self.subscripts(base, node.arguments))
+            if found.spreads and outputs > 1:
+                items = found.type.items or (item_of(found.type) or UNKNOWN,) * outputs
+                return found.view(f"{found:.}[:{outputs}]", several(*items[:outputs]))
+            return found
+        if base.type.kind is Kind.FUNCTION:
+            return call_handle(
+                self.scope, base, [self.fixed(each) for each in node.arguments], outputs
+            )
+        if base.type.kind is Kind.MAP and len(node.arguments) == 1:
+            return base.view(
+                f"{base:.}[{self.fixed(node.arguments[0])}]", base.type.item or UNKNOWN
+            )
+        if base.type.kind is Kind.UNKNOWN:
+            raise ByHand(f"{printed(node.base)}, which may be an array or a function")
+        return subscripts.picked(base, self.subscripts(base, node.arguments))
+
+    def _field(self, node: tree.Field) -> Value:
+        base, key = self.fixed(node.base), self.key(node)
+        if base.type.kind is Kind.ERROR and key.constant == "message":
+            return Value(f"str({base})", TEXT)
+        if base.type.kind is Kind.MAP and key.constant == "Count":
+            return Value(f"len({base})", COUNT)
+        is_many = base.type.kind is Kind.RECORDS
+        holder = base.type.item or UNKNOWN if is_many else (base := as_kind(base, Kind.STRUCT)).type
+        type = holder.field(key.constant) if key.constant else join_all(t for _, t in holder.fields)
+        if is_many:
+            return replace(base.view(f"[_x[{key}] for _x in {base}]", cell(type)), spreads=True)
+        if not key.constant and len({(t.kind, t.shape) for _, t in holder.fields}) > 1:
+            type = UNKNOWN
+        return base.view(f"{base:.}[{key}]", type or UNKNOWN)
+
+    def _function_name(self, node: Expression) -> str:
+        """Return the name of a function, which may be in a package. For a value, return ""."""
+        if isinstance(node, tree.Field) and isinstance(node.name, str):
+            name = (
+                printed(node)
+                if self._function_name(node.base) or self.is_function(node.base)
+                else ""
+            )
+            return name * bool(
+                name in BUILT_IN or self.scope.around.find(name, self.scope.function)
+            )
+        return node.name if isinstance(node, tree.Name) and self.is_function(node) else ""
+
+    def _call(self, name: str, nodes: Sequence[Expression], outputs: int) -> Value:
+        is_own = self.scope.around.find(name, self.scope.function)
+        if not is_own and name not in (*BUILT_IN, EXPECT, "nargin", "nargout", "exist"):
+            raise ByHand(f"{name}, for which there is no translation")
+        if (
+            name in _APPLYING
+            and not is_own
+            and nodes
+            and isinstance(nodes[0], tree.Lambda | tree.FunctionHandle | tree.String)
+        ):
+            inline = Inline("", FUNCTION)
+            inline.node = nodes[0]
+            return self._apply_named(name, [inline, *map(self.value, nodes[1:])], outputs)
+        if name in FILLED and not is_own and len(nodes) == 1:  # zeros(size(x)) suits any shape of x
+            return self._apply_named(name, [single(self.values(nodes[0], 1))], outputs)
+        return self._apply_named(name, [self.value(each) for each in nodes], outputs)
+
+    def _apply_named(self, name: str, args: Sequence[Value], outputs: int) -> Value:
+        scope = self.scope
+        if function := scope.around.find(name, scope.function):
+            return call_function(scope, function, args, outputs)
+        if name == EXPECT:
+            return Value(f"_expect({listed(args)})", several())
+        if name == "nargin" and not args:
+            return arguments.count_of_arguments(scope)
+        if name == "nargout" and not args:
+            return Value("nargout", COUNT)
+        if name == "exist" and args:
+            return arguments.exists(
+                scope, args[0].constant, args[-1].constant if args[1:] else None
+            )
+        if name not in BUILT_IN:
+            raise ByHand(f"{name}, for which there is no translation")
+        is_complex = not _ABOUT_COMPLEX.isdisjoint(scope.names)
+        value = translated(Call(name, outputs, self._apply, is_complex), args)
+        if "_as(" in value.code and any(each.type.kind is Kind.UNKNOWN for each in args):
+            scope.guess(f"the kind of what {name} is given")
+        return value
+
+    def _apply(self, function: Value, args: Sequence[Value], outputs: int) -> Value:
+        if not isinstance(function, Inline):
+            return call_handle(self.scope, as_kind(function, Kind.FUNCTION), args, outputs)
+        node = function.node
+        if isinstance(node, tree.FunctionHandle | tree.String):
+            name = node.name if isinstance(node, tree.FunctionHandle) else node.value
+            return self._apply_named(name, args, outputs)
+        assert isinstance(node, tree.Lambda)
+        if len(node.inputs) != len(args) or "varargin" in node.inputs:
+            raise ByHand("a function that takes other arguments than it is given")
+        depth = sum(each.code.startswith("_x") for each in self._bound.values())
+        if depth and any(each.code.startswith("_x") for each in args):
+            raise ByHand("one arrayfun or cellfun within another")
+        parameters = [self.scope.variables.parameter(name, node) for name in node.inputs]
+        outer, self._bound = self._bound, self._bound | dict(zip(parameters, args, strict=True))
+        try:
+            return self.values(node.value, outputs)
+        finally:
+            self._bound = outer
+
+    def _handle(self, node: tree.FunctionHandle) -> Value:
+        type = FUNCTION._replace(target=frozenset([Target(printed(node))]))
+        if function := self.scope.around.find(node.name, self.scope.function):
+            self.scope.callees.add(function)
+            return Value(self.scope.around.name_of(function), type)
+        any_shape = Value("x", Type(), follows=frozenset("x"))
+        if not (value := self._apply_named(node.name, [any_shape], 1)).follows:
+            raise ByHand(f"a handle to {node.name}")
+        return Value(f"lambda x: {value}", type, "if")
+
+    def _lambda(self, node: tree.Lambda) -> Value:
+        scope, source = self.scope, printed(node)
+        if "varargin" in node.inputs:
+            raise ByHand("an anonymous function with varargin")
+        parameters = [scope.variables.parameter(name, node) for name in node.inputs]
+        names = (each for each in tree.walk(node.value) if isinstance(each, tree.Name))
+        found = dict.fromkeys(filter(None, map(scope.variables.of, names)))
+        captured = {
+            v: scope.read(v)
+            for v in found
+            if v not in parameters and v not in self._bound and scope.type_of(v)
+        }
+        target = Target(source, tuple((v.name, value.type) for v, value in captured.items()))
+        type = FUNCTION._replace(target=frozenset([target]))
+        scope.lambdas[source] = parameters, None
+        if any(each.type is None for each in parameters if each.uses):
+            scope.awaited |= set(parameters)
+            return Value("...", type)
+        body = self.values(node.value, 1)
+        name, _ = tree.as_call(node.value)
+        body = (
+            single(body)
+            if name in BUILT_IN and name != "feval" and not scope.around.find(name, scope.function)
+            else body
+        )
+        scope.pinned |= body.follows
+        code = str(body)
+        if code.startswith(("_first(", "_gives(")) and body.sign == ".":  # leave all its outputs
+            inner = self.values(node.value, 0)
+            code, body = str(inner), replace(body, type=UNKNOWN)
+        scope.lambdas[source] = parameters, body.type
+        for each in scope.guessed.intersection(parameters):
+            scope.guess(f"{each.name} is a {each.type and each.type.shape}")
+        own = [
+            f"_{k}" if each.name == "~" else scope.name(each) for k, each in enumerate(parameters)
+        ]
+        kept = [_kept(scope, variable, value) for variable, value in captured.items()]
+        kept = ["*", *filter(None, kept)] if any(kept) else []
+        code = f"lambda {', '.join([*own, *kept])}: {code}"
+        return (
+            Value(f"_named({source!r}, {code})", type)
+            if scope.around.names_handles
+            else Value(code, type, "if")
+        )
+
+
+
+def single(value: Value) -> Value:
+    """Return the first of a call's outputs."""
+    if value.type.kind is not Kind.SEVERAL:
+        return value
+    if not value.type.items:
+        raise ByHand("the result of a function that has none")
+    first = value.view(f"{value:.}[0]", value.type.items[0])
+    return replace(first, shift=value.shifts[0] if value.shifts else 0)
+
+
+def _kept(scope: Scope, variable: Variable, value: Value) -> str:
+    """Octave's function keeps the value that a variable has now, where Python's sees later ones."""
+    since = min([scope.at, *scope.loops])
+    is_set_again = bool(scope.loops) or any(
+        tree.variable_of(target) == variable.name
+        for each in scope.uses
+        if isinstance(each, tree.Assign) and each.at >= since
+        for target in each.targets
+    )
+    if scope.changes_later(variable):
+        return f"{value.code}=copy.deepcopy({value.code})"
+    return f"{value.code}={value.code}" * is_set_again
