@@ -39,13 +39,14 @@ from ngml.parity.translate.values.types import (
 Calls = Sequence[tuple[Function, Rerun, Sequence[Sample]]]
 """A function's calls in each script, with the means to make them again."""
 
-_MOST_CALLS, _MOST_ITEMS, _TRACED = 300, 200, 3
+_MOST_ITEMS, _TRACED = 200, 3
+_QUICK = 1.0  # seconds
 _LONGEST_FIXED = 6  # items of a cell array whose places may each have a meaning
 
 
 def observed(calls: Calls) -> Seen:
     """Return what these calls show of their function."""
-    samples = [each for _, _, some in calls for each in some[:_MOST_CALLS]]
+    samples = [each for _, _, some in calls for each in some]
     samples = [each for each in samples if not each.error] or samples
     shared: dict[str, Type] = {}
     for sample in samples:
@@ -67,6 +68,7 @@ def observed(calls: Calls) -> Seen:
         min(counts),
         {name: type for name, type in shared.items() if type},
         is_run=True,
+        is_quick=max(each.seconds for each in samples) < _QUICK,
         trace=cache(partial(_traced, calls)),
     )
 
@@ -121,7 +123,7 @@ def _traced(calls: Calls) -> Trace:
     """Make a few calls again, and note each assignment in them."""
     trace, last_texts = Trace(), list[dict[str, str]]()
     for function, rerun, samples in calls:
-        ways = {each.ran: each for each in reversed(samples[:_MOST_CALLS]) if not each.error}
+        ways = {each.ran: each for each in reversed(samples) if not each.error}
         chosen = sorted(ways.values(), key=lambda each: (-len(each.ran), each.serial))[:_TRACED]
         seconds = 5 + 20 * max((each.seconds for each in chosen), default=0)
         parts = {

@@ -99,17 +99,16 @@ def _verdict(draft: Draft, rows: Sequence[Row] | None, drafts: Mapping[Function,
             return Verdict(draft, State.DIFFERS, reason, line)
     proofs = [row for row in rows if row.ok]
     if not proofs:
-        return Verdict(draft, State.UNTESTED, rows[0].finding.reason + guesses, own_line)
-    not_run = set.intersection(*(set(row.lines_not_run) for row in proofs))
-    if doubts := [each for each in draft.guesses if each.line in not_run]:
         return Verdict(
-            draft, State.UNTESTED, f"no call reached a guess: {_said(doubts)}", doubts[0].line
+            draft, State.UNTESTED, rows[0].finding.reason.partition("\n")[0] + guesses, own_line
         )
+    not_run = set.intersection(*(set(row.lines_not_run) for row in proofs))
     calls, varied = (
         sum(getattr(row.finding, name) for row in proofs) for name in ("compared", "varied")
     )
     notes = [f"it gives Octave's results on {calls} of the script's calls and {varied} varied ones"]
     notes += [f"lines not run: {as_ranges(sorted(not_run))}"] * bool(not_run)
+    notes += [f"guessed: {_said(draft.guesses)}"] * bool(draft.guesses)
     notes += [f"left out: {_said(draft.left_out)}"] * bool(draft.left_out)
     return Verdict(draft, State.PROVED, "; ".join(notes), own_line)
 

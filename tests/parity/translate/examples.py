@@ -20,7 +20,13 @@ FILLED = "zeros ones true false nan NaN NA inf Inf"
 CONSTANTS = "pi e eps realmax realmin flintmax i j I J Inf NaN true false zeros ones"
 
 OTHERS = r"""
-complex(r, k) ¦ acosh(k) ¦ factorial(k) ¦ beta(p, x) ¦ betaln(p, x) ¦ gammainc(p, x) ¦ betainc(p, x, n) ¦ besselj(n, p)
+complex(r, k) ¦ any([NaN, 0]) ¦ sum(T) ¦ sum(sum(sum(T))) ¦ cross(p, p .^ 2, 2) ¦ cross(S, S .^ 2, 2) ¦ cross(p, c) ¦ vecnorm(A) ¦ vecnorm(A, 1, 2)
+center(A) ¦ zscore(r) ¦ corrcoef(r, k) ¦ quantile(r, 0.3) ¦ prctile(c, 40) ¦ gradient(r) ¦ unwrap(r * 2) ¦ fftshift(A) ¦ ifftshift(c)
+fft2(A) ¦ ifft2(A) ¦ bincoeff(k + 2, 2) ¦ isprime(k) ¦ nchoosek(r, 2) ¦ primes(7 * n) ¦ [y, z] = cart2pol(r, k); ¦ [y, z] = pol2cart(r, x);
+[y, z, u] = cart2sph(r, k, r); ¦ [y, z, u] = sph2cart(r, k, r); ¦ hankel(c) ¦ hankel(c, [7.25, r]) ¦ full(spdiags(S, -1:1, 3, 3))
+full(spdiags(S, 0:2, 3, 5)) ¦ polyint(r) ¦ isdiag(S) ¦ conv2(A, S(1:2, :), 'same') ¦ ostrsplit(w, 'ow') ¦ mat2str(A) ¦ dec2bin(n, 4)
+y = min(r(r > 9)); z = isempty(y); ¦ cell(2, n)
+acosh(k) ¦ factorial(k) ¦ beta(p, x) ¦ betaln(p, x) ¦ gammainc(p, x) ¦ betainc(p, x, n) ¦ besselj(n, p)
 besseli(n, p) ¦ psi(1, x) ¦ psi(1, p) ¦ gcd(k, 6) ¦ lcm(k, 6) ¦ bitand(k, 2) ¦ bitor(k, 2) ¦ bitxor(k, 2)
 bitshift(k, -1) ¦ nchoosek(7, n) ¦ nthroot(r, 3) ¦ merge(r > 0, r, 0) ¦ ifelse(x > 0, x, n) ¦ power(r, 2)
 mtimes(S, c) ¦ mrdivide(p, S) ¦ mldivide(S, c) ¦ mpower(S, 2) ¦ bsxfun(@minus, A, r) ¦ bsxfun(@max, A, c)
@@ -41,7 +47,7 @@ repmat(c, 2, 1) ¦ repmat(A, 2) ¦ repmat(A, [1, 1, 2]) ¦ repmat(w, 1, n) ¦ ci
 circshift(A, 1, 2) ¦ circshift(A, [1, 2]) ¦ circshift(c, 1, 1) ¦ horzcat(c, A) ¦ vertcat(r, A) ¦ cat(1, r, r)
 cat(3, A, A) ¦ permute(A, [2, 1]) ¦ permute(T, [3, 1, 2]) ¦ squeeze(T(1, :, :)) ¦ squeeze(T(1, 2, :))
 diag(r) ¦ diag(S) ¦ diag(A, 1) ¦ diag(c, -1) ¦ diag(x) ¦ sub2ind(size(A), k, 1:4) ¦ sub2ind([3, 4], 2, n)
-[y, z] = ind2sub(size(A), 3 * k); ¦ triu(A) ¦ tril(A, -1) ¦ rot90(A) ¦ rot90(A, 2) ¦ blkdiag(A, c) ¦ kron(c, c)
+[y, z] = ind2sub(size(A), 3 * k); ¦ triu(A) ¦ triu(A, 1) ¦ tril(A) ¦ inverse(x) ¦ tril(A, -1) ¦ rot90(A) ¦ rot90(A, 2) ¦ blkdiag(A, c) ¦ kron(c, c)
 kron(r, r) ¦ kron(A, c) ¦ repelem(r, 2) ¦ fliplr(w) ¦ fliplr(L)
 sum(sum(A)) ¦ max(max(A)) ¦ sum(T, 3) ¦ sum(T, 1) ¦ sum(A, n - 1) ¦ sum(r > 0) ¦ sum([]) ¦ var(A, 1) ¦ std(A, 0, 2)
 dot(r, k') ¦ dot(A, A) ¦ dot(A, A, 2) ¦ [y, z] = max(r); ¦ [y, z] = min(A); ¦ [y, z] = max(A, [], 2);

@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ngml.parity.octave.calls import Call
-from tests.parity.translate.trying import VALUES, Trial
+from tests.parity.translate.trying import Trial
 
 CASES = r"""
 c * r ¦ p * c ¦ S * c ¦ p * A ¦ c + r ¦ A .* c ¦ A - r ¦ S \ A ¦ A' \ r' ¦ c \ c ¦ p / S ¦ S ^ 2 ¦ 2 .^ -k ¦ -2 ^ 2 ¦ (-x) ^ 2
@@ -20,7 +19,8 @@ A(2, 3) ¦ A(end, :) ¦ A(:, end - 1) ¦ A(k, k) ¦ A(2:end, [1, 4]) ¦ A(5) ¦ 
 A(2, r > 0) ¦ A(c > 0, r > 0) ¦ A([1, 2; 3, 4]) ¦ A(2:5) ¦ r(end:-1:1) ¦ r(n:-1:2) ¦ r(1:2:end) ¦ r(1:end - 2 * n) ¦ r(2:n - 4) ¦ c(k)
 r(k') ¦ r([1, 2; 3, 4]) ¦ r(1, :) ¦ c(2, :) ¦ r([1, 1], :) ¦ c(:, ones(1, 2)) ¦ x(1) ¦ x([1, 1]) ¦ r([]) ¦ r(x > 0) ¦ r(end / 2)
 T(:, :, 2) ¦ T(1, 2, 2) ¦ T(:, 2, 1) ¦ T(1, :, :) ¦ T(:, [1, 3], 2) ¦ T(1, [1, 3], 2) ¦ T(7) ¦ w(end:-1:2) ¦ w(k) ¦ w(w > 'o') ¦ L{end} ¦ L(k) ¦ L(2)
-s.v(2) ¦ s.('a') ¦ s(1).a
+q = cell(2, n); q{2, 3} = r; y = q{2, 3}; z = size(q); u = isempty(q{1, 3}); ¦ q = {x, n; 1, 2}'; y = q{1, 2}; z = q(:, 1); u = q(2, :);
+y(r > 1) = x; ¦ s.v(2) ¦ s.('a') ¦ s(1).a
 y = r; y(2) = 9; z = r; ¦ y = r; r(2) = 9; z = r; ¦ y = A'; A(1) = 0; z = A; ¦ y = A(:, 1); y(1) = 0; z = A; ¦ y = s; y.v(1) = 0; z = s;
 y = s; s.a = 2; z = s; ¦ y = {r}; r(1) = 0; z = r; ¦ y = {r}; y{1}(2) = 0; z = r; ¦ f = @() r(1) * x; r(1) = 0; x = 0; y = f(); z = r + x;
 y = 1:3; y(2) = x; ¦ y = r > 0; y(1) = 0; z = r(y); ¦ y = A; y(y < 0) = 0; ¦ y = A; y(y < 0) = 1:3; ¦ y = A; y(k(2:end)) = c; ¦ y = A; y(:) = 1:12;
@@ -53,7 +53,9 @@ global G; G = x; y = g(); ⏎ function a = g(), global G; a = 2 * G; end
 y = g([]) + g(x); ⏎ function a = g(b), if ~exist('b', 'var') || isempty(b), b = 7; end, a = b; end
 y = x; y = eval('x + y');
 """
-CASES = [c.strip().replace(" ⏎ ", "\n") for line in CASES.strip().splitlines() for c in line.split("¦")]
+CASES = [
+    c.strip().replace(" ⏎ ", "\n") for line in CASES.strip().splitlines() for c in line.split("¦")
+]
 
 
 @pytest.mark.parametrize("code", CASES)
@@ -66,7 +68,15 @@ def test_a_translation_gives_octaves_results(session, tmp_path, code):
 
 
 def operations(inner):
-    two = ["({} + {})", "({} .* {})", "({} * {})", "({} > {})", "[{}, {}]", "[{}; {}]", "max({}, {})"]
+    two = [
+        "({} + {})",
+        "({} .* {})",
+        "({} * {})",
+        "({} > {})",
+        "[{}, {}]",
+        "[{}; {}]",
+        "max({}, {})",
+    ]
     one = ["({})'", "-{}", "sum({})", "mean({}, 2)", "cumsum({})", "max({})", "sort({})", "any({})"]
     one += [f"({{}})({where})" for where in (":", "end", "1, :", ":, end", "k(2)")]
     one += ["diag({})", "size({})", "repmat({}, 1, 2)", "zeros(size({}))"]
@@ -76,7 +86,11 @@ def operations(inner):
     )
 
 
-@given(st.lists(st.recursive(st.sampled_from("xrcpAS"), operations, max_leaves=4), min_size=30, max_size=30))
+@given(
+    st.lists(
+        st.recursive(st.sampled_from("xrcpAS"), operations, max_leaves=4), min_size=30, max_size=30
+    )
+)
 @settings(max_examples=12)
 def test_no_expression_gives_a_wrong_result_for_other_sizes(session, tmp_path_factory, codes):
     """A translation may refuse what it was not made for. It may never answer wrongly."""

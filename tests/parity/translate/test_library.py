@@ -1,7 +1,5 @@
 """Each row of the table of built-in functions gives Octave's results."""
 
-import pytest
-
 from ngml.parity.translate.library.table import BUILT_IN
 from tests.parity.translate.examples import EXAMPLES
 from tests.parity.translate.trying import Trial
@@ -28,8 +26,12 @@ def test_every_row_is_used_and_agrees_with_octave(session, tmp_path, monkeypatch
     faults = {}
     for example, trial, outcome in zip(EXAMPLES, trials, outcomes, strict=True):
         try:
-            faults[example] = outcome.error or trial.translate(tmp_path) or trial.fault(outcome.outputs)
+            faults[example] = (
+                outcome.error or trial.translate(tmp_path) or trial.fault(outcome.outputs)
+            )
         except Exception as error:
             faults[example] = repr(error)
-    assert not (wrong := [f"{code}: {fault}" for code, fault in faults.items() if fault]), "\n".join(wrong)
+    assert not (wrong := [f"{code}: {fault}" for code, fault in faults.items() if fault]), (
+        "\n".join(wrong)
+    )
     assert {(name, k) for name, rows in BUILT_IN.items() for k in range(len(rows))} - used == set()

@@ -9,6 +9,7 @@ import numpy as np
 from ngml.parity.comparing.walk import compare
 from ngml.parity.octave.calls import Call
 from ngml.parity.octave.values import Cell
+from ngml.parity.script.judging.matching import shaped_like
 from ngml.parity.script.original.functions import find_functions
 from ngml.parity.script.port.forms import flattened
 from ngml.parity.script.task import map_places
@@ -67,7 +68,9 @@ class Trial:
         given = list((args or self.args).values())
         shapes = [each and each.shape for each in self.drafts[0].signature.inputs]
         flat = [map_places(lambda _, v: flattened(v), [each])[0] for each in given]
-        passed = [v if shape == "matrix" else f for v, f, shape in zip(given, flat, shapes, strict=True)]
+        passed = [
+            v if shape == "matrix" else f for v, f, shape in zip(given, flat, shapes, strict=True)
+        ]
         before = repr(passed)
         with warnings.catch_warnings(action="ignore"):
             result = module[self.name](*passed)
@@ -76,10 +79,16 @@ class Trial:
 
     def fault(self, due, args=None):
         """Say how the translation differs from Octave's outputs, in value or in the way it lies."""
-        for got, one, type in zip(self.run(args), due, self.drafts[0].signature.outputs, strict=True):
-            if not (verdict := compare(got, one)):
+        for got, one, type in zip(
+            self.run(args), due, self.drafts[0].signature.outputs, strict=True
+        ):
+            if not (verdict := compare(shaped_like(None, got, one), one)):
                 return verdict.message
-            if type.kind is Kind.NUMBER and np.size(one) and not any(self.drafts[0].signature.follows):
+            if (
+                type.kind is Kind.NUMBER
+                and np.size(one)
+                and not any(self.drafts[0].signature.follows)
+            ):
                 rows, columns, *_ = np.shape(one) or (1, 1)
                 fits = {SCALAR: rows == columns == 1, ROW: rows == 1, COLUMN: columns == 1}
                 axes = {"scalar": 0, "matrix": 2, "3-D": 3}.get(type.shape, 1)

@@ -18,7 +18,7 @@ from ngml.algorithms.checks import is_sparse
 from ngml.parity.comparing.walk import small_array
 from ngml.parity.script.judging.fitting import best_form, is_close
 from ngml.parity.script.judging.judge import Judge, Judged, Outcome
-from ngml.parity.script.judging.matching import has_results
+from ngml.parity.script.judging.matching import RAISED, has_results
 from ngml.parity.script.judging.replay import Verdicts
 from ngml.parity.script.judging.traits import Customs
 from ngml.parity.script.judging.variations import (
@@ -141,7 +141,10 @@ class Explorer:
                 found.calls.append(judged)
                 self._matching += [sample] * (judged.outcome == Outcome.SAME)
             elif plain.error > _GROSS and not sample.states and not self._function.globals:
-                found.unusual.append(Judged(sample, Outcome.DIFFERS, plain))
+                judged = Judged(sample, Outcome.DIFFERS, plain)
+                if not any(map(is_silent, found.unusual)) and is_silent(judged):
+                    judged = judge.verdict(sample, found.form)  # the first must not be rounding
+                found.unusual += [judged] * (judged.outcome == Outcome.DIFFERS)
 
     def _refit(self, sample: Sample) -> bool:
         """The recorded calls may have left the form open, as when no index was used in them."""
@@ -191,6 +194,12 @@ class Explorer:
                 line = traceback.extract_tb(error.__traceback__)[-1].line if error else ""
                 return not (line or "").startswith(("raise ", "assert "))
         return False
+
+
+def is_silent(judged: Judged) -> bool:
+    """Whether the port gave a wrong result rather than an error, and not just for an empty input."""
+    has_empty = any(getattr(value, "size", 1) == 0 for _, value in leaves(judged.sample.args))
+    return not (has_empty or judged.comparison.message.startswith(RAISED))
 
 
 def _kind(judged: Judged) -> tuple[Outcome, str, bool]:

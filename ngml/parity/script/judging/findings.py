@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ngml.parity.comparing.rules import Rule
-from ngml.parity.script.judging.exploring import Exploration
+from ngml.parity.script.judging.exploring import Exploration, is_silent
 from ngml.parity.script.judging.judge import ANOTHER_ANSWER, ROUNDING_DECIDES, Judged, Outcome
-from ngml.parity.script.judging.matching import RAISED, has_results
+from ngml.parity.script.judging.matching import has_results
 from ngml.parity.script.judging.replay import Verdicts
 from ngml.parity.script.original.samples import as_code
 from ngml.parity.script.port.forms import describe, names_of
@@ -41,7 +41,7 @@ def finding_of(task: Task, recorded: Verdicts, varied: Exploration) -> Finding:
     finding.ran = frozenset().union(*{sample.ran for sample in samples})
     finding.from_zero = names_of(task, [place for place, choice in form if choice == "zero"])
     if varied.unusual and status != Status.DIFFERING:
-        silent = [each for each in varied.unusual if not each.comparison.message.startswith(RAISED)]
+        silent = list(filter(is_silent, varied.unusual))[:1]
         remarks = (_call_and_verdict(task, each) for each in silent or varied.unusual)
         finding.remark, finding.is_wrong_elsewhere = min(remarks, key=len), bool(silent)
     return finding

@@ -76,7 +76,7 @@ class Caller:
                 return Reply(tried, {})
             converted[position] = tried.result
         args, keywords = self.signature.arrange(converted, (CALL, "keywords") in form)
-        unfilled = set(self.signature.names[len(args) :]) - keywords.keys()
+        unfilled = self.signature.unfilled(len(args)) - keywords.keys()
         extra: dict[str, Any] = {"nargout": max(sample.nout, 1)}
         draws = None
         if sample.draws:

@@ -73,6 +73,11 @@ class Signature:
                 positional.append(value)
         return positional, keywords
 
+    def unfilled(self, count: int) -> set[str]:
+        """Return the parameters that so many positional arguments leave open."""
+        named = (name for name, kind in self._kinds.items() if kind == _KIND.KEYWORD_ONLY)
+        return {*self.names[count:], *named}
+
     def outputs(self, result: Any, sample: Sample) -> Results:
         """Return the outputs in what the port returned, each under its position in Octave."""
         names, order = self._task.outputs, self._task.options.outputs

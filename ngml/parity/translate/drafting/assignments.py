@@ -1,6 +1,7 @@
 """Translating an assignment. Octave's copies its value, where Python's shares it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ngml.parity.source import tree
 from ngml.parity.source.printing import printed
@@ -13,7 +14,9 @@ from ngml.parity.translate.values.joining import nothing
 from ngml.parity.translate.values.types import (
     COLUMN,
     EMPTY,
+    FLAT,
     INT,
+    MATRIX,
     NOTHING,
     ROW,
     SCALAR,
@@ -45,6 +48,7 @@ class Assignments:
             return (
                 [] if self._is_pure(node.value) else [str(self._expressions.values(node.value, 0))]
             )
+        self._scope.may_be_empty = tree.variable_of(target) in self._scope.tested
         value = self._expressions.value(node.value)
         if value.spreads:
             raise ByHand("assigning a list")
@@ -62,8 +66,7 @@ class Assignments:
             self._scope.pinned |= value.follows
             return self._part(target, value)
         scope, variable = self._scope, self._variable(target)
-        if value.type.is_open and (seen := scope.trace.types.get((scope.line, variable.name))):
-            value = checked(value, seen) if value.type.kind is Kind.UNKNOWN else value
+        value = self._as_seen(value, variable)
         self._follow(variable, value)
         variable.shift = int(keeps_shift and value.shift == 1 and may_count_from_zero(variable))
         value = self._fitted(
@@ -88,6 +91,21 @@ class Assignments:
         if variable := self._scope.variables.of(name):
             return variable
         raise ByHand("code that is never reached")
+
+    def _as_seen(self, value: Value, variable: Variable) -> Value:
+        """Add what a run showed: an unknown value's type, or that a matrix was at times narrower."""
+        scope, type = self._scope, value.type
+        is_array = (
+            type.kind is Kind.NUMBER and type.shape in (*FLAT, MATRIX) and scope.seen.is_quick
+        )
+        if not (is_array or type.kind is Kind.UNKNOWN):
+            return value
+        seen = scope.trace.types.get((scope.line, variable.name))
+        if seen and not is_array:
+            return checked(value, seen)
+        shapes = {seen.shape, *seen.maybe} if seen and seen.kind is Kind.NUMBER else set()
+        shapes &= {SCALAR, ROW, COLUMN} if type.shape is MATRIX else {SCALAR}
+        return replace(value, type=type._replace(maybe=type.maybe | shapes)) if shapes else value
 
     def _is_unused(self, target: Expression) -> bool:
         variable = self._scope.variables.of(target) if isinstance(target, tree.Name) else None
@@ -198,7 +216,7 @@ class Assignments:
             item = self._stored(value, item_of(base.type) or value.type, variable, depth)
             if where.appends:
                 lines.append(f"{base:.}.append({item})")
-            elif self._grows(base, variable):
+            elif base.type.shape is not MATRIX and self._grows(base, variable):
                 lines.append(f"_put_item({base}, {where.code}, {item})")
             else:
                 lines.append(f"{base:.}[{where.code}] = {item}")
@@ -335,7 +353,7 @@ def copied(value: Value, depth: int) -> str:
         return str(value)
     if value.type.kind is Kind.NUMBER and value.type.shape is not SCALAR:
         return f"{value:.}.copy()"
-    return f"copy.{'deepcopy' if depth > 1 else 'copy'}({value})"
+    return f"copy.{'deepcopy' if depth > 1 or value.type.shape is MATRIX else 'copy'}({value})"
 
 
 def _root(target: Expression) -> tuple[tree.Name, int]:

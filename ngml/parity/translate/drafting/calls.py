@@ -56,7 +56,7 @@ def call_function(scope: Scope, function: Function, args: Sequence[Value], outpu
         return _checked_results(Value(code, UNKNOWN, shares=shares), signature.outputs, outputs)
     if "varargout" in function.definition.outputs:
         results = [*results[:-1], *[results[-1]] * max(outputs, 1)][: max(outputs, 1)]
-        code += f"[:{len(results)}]"
+        code += f"[:{outputs}]" * (outputs > 1)
     type = several(*results) if signature.gives_tuple or not results else results[0]
     return Value(code, type, shares=shares, follows=follows)
 

@@ -17,15 +17,19 @@ from ngml.parity.translate.library.sizes import Size
 from ngml.parity.translate.library.table import BUILT_IN, Call, translated
 from ngml.parity.translate.values import joining, operators, subscripts
 from ngml.parity.translate.values.code import ByHand, Value, Variable, listed, number, text
-from ngml.parity.translate.values.conversions import as_kind, as_text
+from ngml.parity.translate.values.conversions import as_kind, as_text, checked
 from ngml.parity.translate.values.subscripts import Subscript
 from ngml.parity.translate.values.types import (
+    COLUMN,
     COUNT,
+    CUBE,
     FUNCTION,
+    MATRIX,
     TEXT,
     UNKNOWN,
     Kind,
     Type,
+    array,
     cell,
     item_of,
     join_all,
@@ -179,7 +183,8 @@ class Expressions:
                 f"{base:.}[{self.fixed(node.arguments[0])}]", base.type.item or UNKNOWN
             )
         if base.type.kind is Kind.UNKNOWN:
-            raise ByHand(f"{printed(node.base)}, which may be an array or a function")
+            base = checked(base, array({1: COLUMN, 2: MATRIX}.get(len(node.arguments), CUBE)))
+            self.scope.guess(f"{printed(node.base)} is a {base.type.shape}")
         return subscripts.picked(base, self.subscripts(base, node.arguments))
 
     def _field(self, node: tree.Field) -> Value:
@@ -212,7 +217,7 @@ class Expressions:
 
     def _call(self, name: str, nodes: Sequence[Expression], outputs: int) -> Value:
         is_own = self.scope.around.find(name, self.scope.function)
-        if not is_own and name not in (*BUILT_IN, EXPECT, "nargin", "nargout", "exist"):
+        if not is_own and name not in (*BUILT_IN, EXPECT, "nargin", "nargout", "isargout", "exist"):
             raise ByHand(f"{name}, for which there is no translation")
         if (
             name in _APPLYING
@@ -237,6 +242,8 @@ class Expressions:
             return arguments.count_of_arguments(scope)
         if name == "nargout" and not args:
             return Value("nargout", COUNT)
+        if name == "isargout" and len(args) == 1:
+            return operators.binary(">=", Value("nargout", COUNT), args[0])
         if name == "exist" and args:
             return arguments.exists(
                 scope, args[0].constant, args[-1].constant if args[1:] else None
@@ -244,7 +251,7 @@ class Expressions:
         if name not in BUILT_IN:
             raise ByHand(f"{name}, for which there is no translation")
         is_complex = not _ABOUT_COMPLEX.isdisjoint(scope.names)
-        value = translated(Call(name, outputs, self._apply, is_complex), args)
+        value = translated(Call(name, outputs, self._apply, is_complex, scope.may_be_empty), args)
         if "_as(" in value.code and any(each.type.kind is Kind.UNKNOWN for each in args):
             scope.guess(f"the kind of what {name} is given")
         return value
@@ -323,7 +330,6 @@ class Expressions:
             if scope.around.names_handles
             else Value(code, type, "if")
         )
-
 
 
 def single(value: Value) -> Value:

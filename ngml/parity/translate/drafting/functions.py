@@ -1,6 +1,6 @@
 """Translating a function: its types are widened until they settle, and then it is written out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ngml.parity.script.original.functions import Function
@@ -9,7 +9,7 @@ from ngml.parity.translate.drafting.assignments import copied
 from ngml.parity.translate.drafting.comments import Comments, as_python
 from ngml.parity.translate.drafting.evidence import Seen, Signature
 from ngml.parity.translate.drafting.guessing import guessed, least_shape
-from ngml.parity.translate.drafting.scope import Note, Scope, Surroundings
+from ngml.parity.translate.drafting.scope import Note, Scope, Surroundings, as_parameter
 from ngml.parity.translate.drafting.statements import Statements
 from ngml.parity.translate.drafting.variables import is_raise
 from ngml.parity.translate.values.code import ByHand, Value, Variable, WhichWayError
@@ -18,15 +18,16 @@ from ngml.parity.translate.values.joining import nothing
 from ngml.parity.translate.values.types import (
     EMPTY,
     NOTHING,
-    SCALAR,
     UNKNOWN,
     Kind,
+    Type,
     cell,
+    fixed_cell,
     item_of,
     join,
 )
 
-_MOST_PASSES = 20
+_MOST_PASSES, _MOST_EXTRA = 20, 16
 
 
 @dataclass
@@ -83,18 +84,25 @@ class Drafter:
         ]
         return Signature(
             self._around.name_of(self._function),
-            [None if each.name in free else scope.type_of(each) for each in parameters],
+            [*(None if p.name in free else scope.type_of(p) for p in parameters), *self._extra()],
             types,
             follows,
             {k: scope.calls[each] for k, each in enumerate(parameters) if each in scope.calls},
             gives_tuple=len(names) > 1 or "varargout" in names,
-            takes_nargout="nargout" in scope.names,
+            takes_nargout=scope.takes_nargout,
             is_fresh=not any(
                 each and (each.is_parameter or each.is_shared or each in scope.aliased)
                 for each in outputs
             ),
             is_settled=is_settled,
         )
+
+    def _extra(self) -> Sequence[Type | None]:
+        """Return the types of the arguments that go into `varargin`."""
+        if "varargin" not in self._definition.inputs:
+            return ()
+        type = self._scope.variables.parameter("varargin").type or cell(None)
+        return type.items or [type.item] * _MOST_EXTRA
 
     def _settled(self, is_oriented: bool) -> Draft:
         scope = self._scope = Scope(self._function, self._seen, self._around, is_oriented)
@@ -128,11 +136,6 @@ class Drafter:
     def _seed(self) -> None:
         """Give the parameters and the global variables the types that were seen."""
         scope, seen = self._scope, self._seen
-        tested = {
-            args[0].name
-            for name, args in map(tree.as_call, scope.uses)
-            if name == "isempty" and args and isinstance(args[0], tree.Name)
-        }
         for name, type in zip(scope.inputs, seen.inputs, strict=False):
             variable = scope.variables.parameter(name)
             if type.kind is Kind.UNKNOWN:
@@ -142,13 +145,13 @@ class Drafter:
                 scope.widen(variable, type.shaped(shape))
             if variable.type and variable.type.kind is Kind.NUMBER and not variable.changes:
                 variable.follows = frozenset([name])
-        self._tested = [scope.variables.parameter(name) for name in tested & set(scope.inputs)]
+        self._tested = [
+            scope.variables.parameter(name) for name in scope.tested & set(scope.inputs)
+        ]
         if "varargin" in self._definition.inputs:
-            extra = seen.inputs[len(scope.inputs) :]
-            scope.widen(
-                scope.variables.parameter("varargin"),
-                cell(UNKNOWN if len(set(extra)) != 1 or extra[0].kind is Kind.NUMBER else extra[0]),
-            )
+            extra = [as_parameter(each) for each in seen.inputs[len(scope.inputs) :]]
+            type = fixed_cell([*extra, UNKNOWN]) if extra else cell(UNKNOWN)
+            scope.widen(scope.variables.parameter("varargin"), type)
         for name in self._definition.globals:
             if type := self._around.shared.get(name):
                 scope.widen(scope.variables.parameter(name), type)
@@ -183,7 +186,9 @@ class Drafter:
                 and each.definitions == 1
             ] + own
             for variable in own:
-                scope.widen(variable, self._handed_on(variable) or guessed(variable.name, scope.uses))
+                scope.widen(
+                    variable, self._handed_on(variable) or guessed(variable.name, scope.uses)
+                )
                 scope.guessed.add(variable)
                 if (
                     variable.type
@@ -199,7 +204,11 @@ class Drafter:
         """Return the type that another function takes, if a variable is passed to it as it is."""
         scope = self._scope
         for name, args in map(tree.as_call, scope.uses):
-            places = [k for k, e in enumerate(args) if isinstance(e, tree.Name) and scope.variables.of(e) is variable]
+            places = [
+                k
+                for k, e in enumerate(args)
+                if isinstance(e, tree.Name) and scope.variables.of(e) is variable
+            ]
             if places and (callee := self._around.find(name, self._function)):
                 inputs = self._around.signature(callee, []).inputs
                 if places[0] < len(inputs) and inputs[places[0]]:
@@ -216,7 +225,9 @@ class Drafter:
 
     def _free(self) -> set[str]:
         """Return the parameters that may have any shape, as the code works element by element."""
-        return {name for name in self._scope.inputs if self._scope.variables.parameter(name).follows}
+        return {
+            name for name in self._scope.inputs if self._scope.variables.parameter(name).follows
+        }
 
     def _shared(self) -> Iterator[tuple[str, str]]:
         scope = self._scope
@@ -279,7 +290,7 @@ class Drafter:
             yield own + "=None" * (place >= optional)
         if "varargin" in self._definition.inputs:
             yield "*varargin"
-        if "nargout" in scope.names:
+        if scope.takes_nargout:
             yield from ["*"] * ("varargin" not in self._definition.inputs)
             yield f"nargout={max(len(self._definition.outputs), 1)}"
 
@@ -292,7 +303,7 @@ class Drafter:
             if isinstance(each, tree.Field) and isinstance(each.name, str)
         }
         kinds = {}
-        for name in scope.inputs:
+        for name in self._definition.inputs:
             variable = scope.variables.parameter(name)
             type = scope.type_of(variable)
             if (
@@ -349,6 +360,12 @@ class Drafter:
             for each in variables
             if each.may_be_unset
         )
+        if (
+            (rest := variables.output("varargout"))
+            and variables.may_be_unset("varargout")
+            and not rest.may_be_unset
+        ):
+            yield "varargout = []"
         for name in self._outputs[1:]:
             output = variables.output(name)
             if output and variables.may_be_unset(name) and not output.may_be_unset:

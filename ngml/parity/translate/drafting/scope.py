@@ -26,7 +26,7 @@ from ngml.parity.translate.values.types import (
     join,
 )
 
-MODULES = "contextlib copy functools inspect math os pathlib re sys warnings"
+MODULES = "contextlib copy functools inspect itertools math os pathlib re sys time warnings"
 # What a translation or its helpers may name, so that a variable or a function may not.
 _RESERVED = frozenset(
     f"""{MODULES} np scipy suppress abs all any bool callable chr complex dict enumerate float format
@@ -74,6 +74,10 @@ class Scope:
         self.variables = Variables(self.definition, self.body)
         self.uses = list(tree.expressions(self.body))
         self.names = {each.name for each in self.uses if isinstance(each, tree.Name)}
+        self.takes_nargout = not self.names.isdisjoint(["nargout", "isargout"])
+        asked = (args for name, args in map(tree.as_call, self.uses) if name == "isempty")
+        self.tested = {each.name for args in asked for each in args if isinstance(each, tree.Name)}
+        self.may_be_empty = False  # the variable that is being assigned is among those
         self.inputs = [name for name in self.definition.inputs if name != "varargin"]
         self.is_settled = self.is_last_try = False
         self.guessed: set[Variable] = set()

@@ -306,7 +306,10 @@ class Statements:
             if arguments := operators.range_arguments(*(ends or (first, step, limit))):
                 return f"range({arguments})", Value("", COUNT, shift=int(bool(ends)))
         values = value_of(node)
-        if values.type.kind in (Kind.CELL, Kind.RECORDS) and values.type.shape is not COLUMN:
+        if values.type.kind in (Kind.CELL, Kind.RECORDS) and values.type.shape not in (
+            COLUMN,
+            MATRIX,
+        ):
             item = item_of(values.type) or UNKNOWN
             if values.type.kind is Kind.RECORDS:
                 return str(values), Value("", item)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-import scipy.linalg
+import scipy
 
 
 def _times(A: Any, B: Any) -> Any:
@@ -77,3 +77,16 @@ def _diagonal(A: Any, k: int = 0) -> Any:
     if A.shape.count(1) == 1:
         raise ValueError(f"diag was translated for a matrix, not for shape {A.shape}")
     return np.diagonal(A, k).copy()
+
+
+def _from_diagonals(B: Any, offsets: Any, rows: int, columns: int) -> Any:
+    """Return the full matrix that has the columns of B on these diagonals."""
+    if rows < columns:
+        return _from_diagonals(B, -offsets, columns, rows).T
+    return scipy.sparse.dia_array((B.T, offsets), shape=(rows, columns)).toarray()
+
+
+def _convolve(A: Any, B: Any) -> Any:
+    """Return the central part of a 2-D convolution, which has the size of A."""
+    top, left = np.array(B.shape) // 2
+    return scipy.signal.convolve2d(A, B)[top : top + A.shape[0], left : left + A.shape[1]]

@@ -30,6 +30,7 @@ def _put(a: Any, where: Any, values: Any) -> Any:
     """Assign to a part of an array, which grows with zeros to hold it."""
     sizes = list(a.shape)
     places = where if isinstance(where, tuple) else (where,)
+    places = [np.flatnonzero(p) if getattr(p, "dtype", 0) == np.dtype(bool) else p for p in places]
     spare = list(np.shape(values))
     for axis, place in enumerate(places):
         if isinstance(place, slice):
@@ -37,13 +38,12 @@ def _put(a: Any, where: Any, values: Any) -> Any:
             needed = place.stop or (length if a.size == 0 else 0)
             needed *= needed > (place.start or 0)
         else:
-            place = np.flatnonzero(place) if np.asarray(place).dtype == bool else place
             spare = spare[np.ndim(place) > 0 :]
             needed = np.max(place, initial=-1) + 1
         sizes[axis] = max(sizes[axis], needed)
     if sizes != list(a.shape):
         a = np.pad(a, [(0, new - old) for new, old in zip(sizes, a.shape, strict=True)])
-    a[where] = values
+    a[tuple(places)] = values
     return a
 
 
@@ -68,7 +68,13 @@ def _stack(stack: Any, *parts: Any) -> Any:
 def _along_first(function: Any, a: Any, **options: Any) -> Any:
     """Apply a function along the first axis whose length is not 1."""
     a = a.reshape(0, 1) if a.shape == (0, 0) else a
-    return function(a, axis=int(a.shape[0] == 1), **options)
+    axis = next((axis for axis, length in enumerate(a.shape) if length != 1), 0)
+    return function(a, axis=axis, **options)
+
+
+def _unless_empty(function: Any, a: Any) -> Any:
+    """Apply a function such as max, which Octave leaves empty for an empty array."""
+    return function(a) if a.size else a
 
 
 def _find_one(a: Any, last: bool = False) -> Any:

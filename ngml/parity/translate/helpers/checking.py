@@ -18,7 +18,8 @@ def _takes(**kinds: Any) -> Any:
         def checked(*args: Any, **named: Any) -> Any:
             fixed = [_as(kind, x, name) for x, (kind, name) in zip(args, in_order, strict=False)]
             named = {name: _as(kinds.get(name), x, name) for name, x in named.items()}
-            return function(*fixed, *args[len(names) :], **named)
+            more = _as(kinds.get("varargin"), args[len(names) :], "varargin")
+            return function(*fixed, *more, **named)
 
         return checked
 
@@ -34,8 +35,8 @@ def _as(kind: Any, x: Any, name: str = "a value") -> Any:
     if isinstance(kind, dict) and isinstance(x, dict):
         return {key: _as(kind.get(key), item, f"{name}.{key}") for key, item in x.items()}
     if isinstance(kind, list | tuple) and isinstance(x, list | tuple):
-        kinds = kind * len(x) if isinstance(kind, list) else kind
-        return [_as(each, item, name) for each, item in zip(kinds, x, strict=True)]
+        kinds = kind * len(x) if isinstance(kind, list) else (*kind, *[None] * len(x))
+        return [_as(each, item, name) for each, item in zip(kinds, x, strict=False)]
     a = np.asarray(x.toarray() if hasattr(x, "toarray") else x)
     if not isinstance(kind, str) or kind == "text":
         if a.size == 0:
@@ -45,13 +46,14 @@ def _as(kind: Any, x: Any, name: str = "a value") -> Any:
         dtype = {"integer": int, "logical": bool, "complex": complex}.get(words[0], float)
         with np.errstate(invalid="ignore"):
             b = a.astype(dtype, copy=False)
-        if dtype is float or np.array_equal(a, b, equal_nan=True):
+        is_nothing = a.shape == (0, 0) and "empty" not in words
+        if (dtype is float or np.array_equal(a, b, equal_nan=True)) and not is_nothing:
             axes = {"row": 1, "column": 0, "vector": int(a.shape[:1] == (1,))}
             along = next((axes[word] for word in words if word in axes), None)
             if "scalar" in words and a.size == 1:
                 return b.item() if dtype in (int, bool) else b.flat[0]
-            if "empty" in words and a.size == 0:
-                return b.ravel()
+            if "empty" in words and a.size == 0 and not ("matrix" in words and a.ndim == 2):
+                return b.reshape((0,) * (3 if "3-D" in words else 2 if "matrix" in words else 1))
             if "3-D" in words and a.ndim in (0, 2, 3):
                 return np.atleast_3d(b)
             if "matrix" in words and a.ndim in (0, 2):

@@ -1,5 +1,6 @@
 """Helpers for rounding, order and sets. The places that they return count from 0."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -89,3 +90,18 @@ def _counts(x: Any, edges: Any) -> Any:
     """Count the values from each edge up to the next, and those at the last edge."""
     inside = x[(x >= edges[0]) & (x <= edges[-1])]
     return np.bincount(np.searchsorted(edges, inside, side="right") - 1, minlength=len(edges))
+
+
+def _centred(a: Any, axis: int = 0, scaled: bool = False) -> Any:
+    """Subtract the mean, and if `scaled`, divide by the standard deviation unless it is 0."""
+    a = a - a.mean(axis, keepdims=True)
+    deviation = np.sqrt(_variance(a, axis, keepdims=True)) if scaled else 1
+    return a / np.where(deviation == 0, 1, deviation)
+
+
+def _is_prime(n: Any) -> Any:
+    """Return whether each number is prime."""
+    tests = [
+        k > 1 and all(k % d for d in range(2, math.isqrt(k) + 1)) for k in map(int, np.ravel(n))
+    ]
+    return np.reshape(tests, np.shape(n)).astype(bool)[()]

@@ -86,3 +86,12 @@ def _first_match(pattern: str, text: str) -> Any:
     """Return the place, from 0, of the first match, or else an empty array."""
     match = re.search(pattern, text)
     return match.start() if match else np.empty(0, int)
+
+
+def _mat2str(A: Any) -> str:
+    """Return a matrix as Octave code."""
+    rows = (
+        " ".join(str(x).lower() if A.dtype == bool else _sprintf("%.15g", x) for x in row)
+        for row in A
+    )
+    return ("{}" if A.size == 1 else "[{}]").format(";".join(rows))

@@ -83,6 +83,9 @@ patterns(
     polyder(vector) -> row: np.polyder({0:*} * 1.0)
     poly(vector) -> row: np.atleast_1d(np.poly({0}))
     roots(vector) -> column: np.roots({0})
+    polyint(vector) -> row: np.polyint({0})
+    isdiag(array) -> truth: np.count_nonzero({0}) == np.count_nonzero(np.diagonal({0}))
+    conv2(matrix, matrix, 'same') -> matrix: _convolve({0}, {1})
     conv2(matrix, matrix) -> matrix: scipy.signal.convolve2d({0}, {1})
     conv2(matrix, matrix, 'valid') -> matrix: scipy.signal.convolve2d({0}, {1}, "valid")
     """

@@ -75,8 +75,13 @@ def _cell(_: Call, *args: Value) -> Value | None:
     ones = [each.constant == 1 for each in sizes]
     if not sizes or any(each.constant == 0 for each in sizes):
         return Value("[]", cell(None, EMPTY))
-    if len(sizes) != 2 or not any(ones):
+    if len(sizes) != 2:
         return None
+    if not any(ones):
+        return Value(
+            f"[[np.empty((0, 0))] * {sizes[1]:neg} for _ in range({sizes[0]})]",
+            cell(NOTHING, MATRIX),
+        )
     return Value(
         f"[np.empty((0, 0))] * {sizes[ones[0]]:neg}", cell(NOTHING, ROW if ones[0] else COLUMN), "*"
     )
@@ -121,7 +126,9 @@ def _apply_to_each(call: Call, f: Value, *args: Value) -> Value | None:
     arrays = [as_kind(v, Kind.CELL) if call.name == "cellfun" else v for v in args]
     arrays = [as_numbers(each) if each.type.is_open else each for each in arrays]
     names = ["_x"] if len(arrays) == 1 else [f"_x{k}" for k in range(1, len(arrays) + 1)]
-    result = call.apply(f, list(map(Value, names, map(_element, arrays), strict=False)), max(call.outputs, 1))
+    result = call.apply(
+        f, list(map(Value, names, map(_element, arrays), strict=False)), max(call.outputs, 1)
+    )
     shape = arrays[0].type.shape if arrays[0].type.shape not in (SCALAR, EMPTY) else ROW
     loop = f"for {', '.join(names)} in {_sequence(arrays)}"
     types = (

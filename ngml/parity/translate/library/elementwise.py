@@ -1,12 +1,11 @@
 """Constants, and functions that work element by element."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from ngml.parity.translate.library.table import Call, built_in, patterns
+from ngml.parity.translate.library.table import Call, built_in, outputs, patterns
 from ngml.parity.translate.values import operators
-from ngml.parity.translate.values.code import Value, number
+from ngml.parity.translate.values.code import Value, listed, number
 from ngml.parity.translate.values.conversions import (
     as_arithmetic,
     as_element,
@@ -35,9 +34,38 @@ _CONSTANTS = {
     "flintmax": "float(2**53)",
 }
 _OPERATORS = {
-    "plus": "+", "minus": "-", "times": ".*", "rdivide": "./", "ldivide": ".\\", "power": ".^",
-    "mtimes": "*", "mrdivide": "/", "mldivide": "\\", "mpower": "^", "and": "&", "or": "|",
-    "eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">=",
+    "plus": "+",
+    "minus": "-",
+    "times": ".*",
+    "rdivide": "./",
+    "ldivide": ".\\",
+    "power": ".^",
+    "mtimes": "*",
+    "mrdivide": "/",
+    "mldivide": "\\",
+    "mpower": "^",
+    "and": "&",
+    "or": "|",
+    "eq": "==",
+    "ne": "!=",
+    "lt": "<",
+    "le": "<=",
+    "gt": ">",
+    "ge": ">=",
+}
+_COORDINATES = {
+    "cart2pol": ["np.arctan2({1}, {0})", "np.hypot({0}, {1})"],
+    "pol2cart": ["{1:*} * np.cos({0})", "{1:*} * np.sin({0})"],
+    "cart2sph": [
+        "np.arctan2({1}, {0})",
+        "np.arctan2({2}, np.hypot({0}, {1}))",
+        "np.hypot(np.hypot({0}, {1}), {2})",
+    ],
+    "sph2cart": [
+        "{2:*} * np.cos({1}) * np.cos({0})",
+        "{2:*} * np.cos({1}) * np.sin({0})",
+        "{2:*} * np.sin({1})",
+    ],
 }
 _INTEGER_CLASSES = "int8 int16 int32 int64 uint8 uint16 uint32 uint64"
 Conversion = Callable[[Value], Value]
@@ -134,6 +162,8 @@ _add(
 )
 _add("factorial=scipy.special.factorial({0})", WHOLE)
 _add("nextpow2=np.ceil(np.log2(np.abs({0}) + ({0:+} == 0)))", WHOLE)
+_add("bincoeff=np.round(scipy.special.binom({0}, {1}))", WHOLE)
+_add("isprime=_is_prime({0})", BOOL)
 _add("sign", None)
 _add("isnan; isinf; isfinite", BOOL, as_numbers)
 _add("xor=np.logical_xor({0}, {1})", BOOL, as_numbers)
@@ -148,6 +178,8 @@ _add("bitshift=np.floor({0:*} * np.exp2({1}))", WHOLE)
 patterns(
     """
     nchoosek(one, one) -> scalar: np.round(scipy.special.binom({0}, {1}))
+    nchoosek(vector, count) -> like matrix: np.array(list(itertools.combinations({0}, {1}))).reshape(-1, {1})
+    primes(count) -> integer row: np.flatnonzero(_is_prime(np.arange({0:+} + 1)))
     psi(count, one) -> scalar: scipy.special.polygamma({0}, {1})[()]
     isreal(numbers) -> truth: np.all(np.isreal({0}))
     iscomplex(numbers) -> truth: np.any(np.iscomplex({0}))
@@ -211,3 +243,12 @@ def _prefix(call: Call, x: Value) -> Value:
 @built_in("bsxfun")
 def _bsxfun(call: Call, f: Value, a: Value, b: Value) -> Value:
     return call.apply(f, [a, b], 1)
+
+
+@built_in("cart2pol pol2cart cart2sph sph2cart")
+def _coordinates(call: Call, *args: Value) -> Value | None:
+    formulas = _COORDINATES[call.name]
+    if len(args) != len(formulas) or call.outputs < 2:
+        return None
+    results = [mapped(formula, [*map(as_float, args)], REAL) for formula in formulas]
+    return outputs(f"({listed(results)})", *(each.type for each in results))

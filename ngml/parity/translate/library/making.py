@@ -111,7 +111,7 @@ def _randi(_: Call, top: Value, *sizes: Value) -> Value:
 
 @built_in("eye speye")
 def _eye(_: Call, *args: Value) -> Value:
-    sizes = dimensions(args)
+    sizes = dimensions(option(args, "double")[0])
     is_square = len(sizes) == 2 and str(sizes[0]) == str(sizes[1])
     return Value(f"np.eye({listed(sizes[: 2 - is_square])})", array(MATRIX, WHOLE))
 
@@ -169,6 +169,9 @@ patterns(
     logspace(scalar, scalar, count) -> row: np.logspace({0}, {1}, {2})
     randperm(count) -> index row: np.random.permutation({0})
     randperm(count, count) -> index row: np.random.permutation({0})[: {1}]
+    hankel(vector) -> like matrix: scipy.linalg.hankel({0})
+    hankel(vector, vector) -> like both matrix: scipy.linalg.hankel({0}, {1})
+    spdiags(matrix, flat, count, count) -> matrix: _from_diagonals({0}, {1}, {2}, {3})
     hilb(count) -> matrix: scipy.linalg.hilbert({0})
     vander(vector) -> matrix: np.vander({0:*} * 1.0)
     toeplitz(vector, vector) -> like both matrix: scipy.linalg.toeplitz({0}, {1})

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ngml.parity.translate.library.elementwise import mapped
 from ngml.parity.translate.library.table import Call, built_in, option, outputs, patterns
 from ngml.parity.translate.values import operators
-from ngml.parity.translate.values.code import ByHand, Value, listed, number
+from ngml.parity.translate.values.code import Value, listed, number
 from ngml.parity.translate.values.conversions import (
     as_arithmetic,
     as_count,
@@ -27,7 +27,7 @@ from ngml.parity.translate.values.types import (
     REAL,
     ROW,
     SCALAR,
-    VECTOR,
+    WHOLE,
     Element,
     Kind,
     Type,
@@ -60,8 +60,6 @@ def along(
     x = as_shape(x, CUBE) if x.type.shape is CUBE or axis == 2 else as_matrix(x)
     if dim:
         return f"{function}({x}, axis={as_count(dim).plus(-1)}{more})", x, axis
-    if x.type.shape is CUBE:
-        raise ByHand("a function along a 3-D array, with no dimension given")
     return f"_along_first({function}, {x}{more})", x, None
 
 
@@ -70,7 +68,9 @@ def remaining(x: Value, dim: Value | None, axis: int | None, element: Element) -
     if x.type.shape in FLAT:
         return array(SCALAR, element), False
     if x.type.shape is CUBE:
-        return (array(MATRIX, element), False) if axis == 2 else (array(CUBE, element), True)
+        return (
+            (array(MATRIX, element), False) if axis == 2 else (array(CUBE, element, SCALAR), True)
+        )
     if dim and axis is None:
         return array(MATRIX, element, ROW, COLUMN), True
     lone = {0: {COLUMN}, 1: {ROW}, None: FLAT}[axis] & x.type.maybe
@@ -102,6 +102,8 @@ def _typical(call: Call, x: Value, dim: Value | None = None) -> Value | None:
     if dim and isinstance(dim.constant, str):
         return None
     x = as_numbers(x)
+    if call.name == "any" and x.type.element > WHOLE:  # it takes NaN for false
+        x = operators.binary(">", mapped("np.abs({0})", [x], REAL), number(0))
     element = {"any": BOOL, "all": BOOL, "mode": x.type.element}.get(
         call.name, max(x.type.element, REAL)
     )
@@ -148,11 +150,13 @@ def _extreme(call: Call, x: Value, y: Value | None = None, dim: Value | None = N
         value = mapped((call.name if is_plain else f"np.f{call.name}") + "({0}, {1})", [x, y])
         return replace(value, type=value.type._replace(origin=x.type.origin)) if is_plain else value
     if call.outputs < 2:
-        if EMPTY in x.type.maybe and x.type.shape in (*FLAT, SCALAR) and not dim:
+        if (
+            (call.may_be_empty or EMPTY in x.type.maybe)
+            and x.type.shape in (*FLAT, SCALAR)
+            and not dim
+        ):
             x = as_flat(x)
-            return Value(
-                f"np.nan{call.name}({x}) if len({x}) else {x}", x.type.shaped(SCALAR, EMPTY), "if"
-            )
+            return Value(f"_unless_empty(np.nan{call.name}, {x})", x.type.shaped(SCALAR, EMPTY))
         return reduced(f"np.nan{call.name}", x, dim, x.type.element)
     code, x, axis = along("_largest" if call.name == "max" else "_smallest", x, dim)
     type, stays = remaining(x, dim, axis, x.type.element)
@@ -216,13 +220,28 @@ def _filter(_: Call, b: Value, a: Value, x: Value) -> Value:
 
 
 @built_in("cross")
-def _cross(_: Call, a: Value, b: Value) -> Value | None:
+def _cross(_: Call, a: Value, b: Value, dim: Value | None = None) -> Value | None:
     element = max(a.type.element, b.type.element)
-    if {a.type.shape, b.type.shape} <= FLAT:
-        shape = a.type.shape if a.type.shape is b.type.shape else VECTOR
+    if {a.type.shape, b.type.shape} <= FLAT and (
+        not dim or dim.constant == 1 + (a.type.shape is ROW)
+    ):
+        shape = a.type.shape if a.type.shape is b.type.shape else COLUMN
         return Value(f"np.cross({a}, {b})", array(shape, element))
     a, b = as_matrix(a), as_matrix(b)
-    return Value(f"np.cross({a}, {b}, axis={a:.}.shape.index(3))", array(MATRIX, element))
+    axis = as_count(dim).plus(-1) if dim else f"{a:.}.shape.index(3)"
+    return Value(f"np.cross({a}, {b}, axis={axis})", array(MATRIX, element))
+
+
+@built_in("vecnorm")
+def _vecnorm(_: Call, x: Value, p: Value | None = None, dim: Value | None = None) -> Value:
+    order = [f"ord={p}"] if p and not p.type.is_nothing else []
+    return reduced("np.linalg.norm", as_float(x), dim, REAL, *order)
+
+
+@built_in("center zscore")
+def _centred(call: Call, x: Value) -> Value:
+    code, x, _ = along("_centred", as_float(x), None, *["scaled=True"] * (call.name == "zscore"))
+    return Value(code, x.type.of(REAL))
 
 
 patterns(
@@ -236,6 +255,13 @@ patterns(
     cov(matrix) -> matrix: np.atleast_2d(np.cov({0}, rowvar=False))
     corr(vector, vector) -> scalar: np.corrcoef({0}, {1})[0, 1]
     corr corrcoef(matrix) -> matrix: np.atleast_2d(np.corrcoef({0}, rowvar=False))
+    corrcoef(vector, vector) -> matrix: np.corrcoef({0}, {1})
+    quantile(vector, one) -> scalar: np.nanquantile({0}, {1}, method="hazen")
+    prctile(vector, one) -> scalar: np.nanpercentile({0}, {1}, method="hazen")
+    gradient(vector) -> same: np.gradient({0})
+    unwrap(vector) -> same: np.unwrap({0})
+    fftshift ifftshift(numbers) -> like same: np.fft.{name}({0})
+    fft2 ifft2(matrix) -> complex matrix: np.fft.{name}({0})
     issorted(vector) -> truth: np.array_equal({0}, np.sort({0}), equal_nan=True)
     """
 )

@@ -60,7 +60,7 @@ def _size(call: Call, x: Value, dim: Value | None = None) -> Value:
         shape = f"{x:.}.shape" if x.type.shape is CUBE else f"({listed(_both(x))}, 1)"
         return Value(f"{shape}[{as_count(dim).plus(-1)}]", COUNT)
     if call.outputs > 1:
-        if call.outputs == {MATRIX: 2, CUBE: 3}.get(x.type.shape):
+        if call.outputs == {MATRIX: 2, CUBE: 3}.get(x.type.shape) and x.type.kind is Kind.NUMBER:
             return outputs(f"{x:.}.shape", *[COUNT] * call.outputs)
         if x.type.shape is CUBE and call.outputs == 2:
             raise call.refuse("of a 3-D array, with two outputs")

@@ -45,12 +45,14 @@ class Call:
 
     apply: translates a call of a function handle, for so many results.
     complex: the calling function expects complex numbers.
+    may_be_empty: it goes on to ask whether the result is empty.
     """
 
     name: str
     outputs: int
     apply: Callable[[Value, Sequence[Value], int], Value]
     complex: bool = False
+    may_be_empty: bool = False
 
     def refuse(self, how: str = "with these arguments") -> ByHand:
         return ByHand(f"{self.name} {how}")
@@ -61,6 +63,7 @@ Row = Callable[..., Value | None]
 
 BUILT_IN: dict[str, list[Row]] = {}
 SPREADING = {"horzcat", "vertcat", "sprintf", "printf", "fprintf", "error", "warning", "feval"}
+_SIZES = {"size", "rows", "columns", "numel", "isempty", "iscell"}
 
 _ARGUMENTS: dict[str, Callable[[Value], Value | None]] = {
     "any": lambda v: v,
@@ -98,6 +101,8 @@ def translated(call: Call, args: Sequence[Value]) -> Value:
     """Return the Python for a call, from the first row that fits it."""
     if any(each.spreads for each in args) and call.name not in SPREADING:
         raise call.refuse("with a list of arguments")
+    if any(each.type[:2] == (Kind.CELL, MATRIX) for each in args) and call.name not in _SIZES:
+        raise call.refuse("of a cell array with both rows and columns")
     for row in BUILT_IN[call.name]:
         least, most = _arity(row)
         if least <= len(args) <= most and (value := row(call, *args)):

@@ -95,7 +95,7 @@ def _assert(_: Call, test: Value, *message: Value) -> Value | None:
     return Value(f"assert {as_condition(test)}{words}", NO_RESULT)
 
 
-@built_in("more format fflush drawnow svd_driver narginchk nargoutchk nargchk validateattributes")
+@built_in("more format fflush svd_driver narginchk nargoutchk validateattributes")
 def _ignored(_: Call, *args: Value) -> Value:
     """These change no result of a call that succeeds."""
     return Value("", NO_RESULT)
@@ -224,6 +224,9 @@ patterns(
     strtok(text, text) -> text, text: _strtok({0}, {1})
     strtok(text) -> text: _strtok({0})[0]
     strtok(text, text) -> text: _strtok({0}, {1})[0]
+    ostrsplit(text, text) -> texts: re.split("|".join(map(re.escape, {1})), {0})
+    mat2str(array) -> text: _mat2str({0})
+    dec2bin(count, count) -> text: format({0}, "b").zfill({1})
     blanks(count) -> text: " " * {0:neg}
     dec2bin(count) -> text: format({0}, "b")
     bin2dec(text) -> count: int({0}, 2)

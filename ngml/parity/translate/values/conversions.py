@@ -44,12 +44,14 @@ def described(type: Type, fields: set[str] | None = None) -> object:
             words = _ADJECTIVES.get(type.element, "") * (type.shape is not EMPTY) + type.shape
             if type.shape is MATRIX and (flat := type.maybe & FLAT):
                 words += f" or {ROW if flat == {ROW} else COLUMN}"
-            return words + " or empty" * (type.shape is SCALAR and EMPTY in type.maybe)
+            return words + " or empty" * (EMPTY in type.maybe)
         case Kind.TEXT:
             return "text"
         case Kind.STRUCT:
             used = ((n, t) for n, t in type.fields if fields is None or n in fields)
             return {n: words for n, t in used if (words := described(t, fields)) is not None}
+        case Kind.CELL if type.shape is MATRIX:
+            return [[type.item and described(type.item, fields)]]
         case Kind.CELL if type.items:
             return tuple(described(each, fields) for each in type.items)
         case Kind.CELL | Kind.RECORDS:
@@ -147,6 +149,8 @@ def as_integers(value: Value) -> Value:
 
 
 def as_count(value: Value) -> Value:
+    if value.type.kind is Kind.TEXT:
+        raise ByHand("a text where a number is usual")
     return as_integers(as_shape(as_numbers(value), SCALAR))
 
 
@@ -243,6 +247,8 @@ def _is_alike(a: Type | None, b: Type | None) -> bool:
         return True
     if a.kind is not b.kind:
         return False
+    if a.kind is Kind.CELL and a.shape is not EMPTY and (a.shape is MATRIX) != (b.shape is MATRIX):
+        raise ByHand("a cell array that is a vector at times, and a matrix at others")
     if a.kind is Kind.NUMBER:
         same_axes = a.shape is b.shape or {a.shape, b.shape} <= FLAT
         is_number = a.shape is SCALAR and INT <= a.element <= b.element

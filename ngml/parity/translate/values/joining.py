@@ -62,7 +62,11 @@ def matrix(rows: Sequence[Sequence[Value]]) -> Value:
 def cell_array(rows: Sequence[Sequence[Value]]) -> Value:
     """Return `{a, b}` or `{a; b}`."""
     if len(rows) > 1 and any(len(row) > 1 for row in rows):
-        raise ByHand("a cell array with both rows and columns")
+        item = join_all(each.type for row in rows for each in row) or UNKNOWN
+        code = ", ".join(f"[{listed(converted(each, item) for each in row)}]" for row in rows)
+        return Value(
+            f"[{code}]", cell(item, MATRIX), shares=shared_by(v for row in rows for v in row)
+        )
     parts, shape = [each for row in rows for each in row], COLUMN if len(rows) > 1 else ROW
     if not parts:
         return Value("[]", cell(None, EMPTY))
@@ -134,9 +138,9 @@ def _lists(parts: list[Value], way: Shape) -> Value:
     is_cell = any(each.type.kind is Kind.CELL and not each.spreads for each in parts)
     kind = Kind.CELL if is_cell else Kind.RECORDS
     lists = [each.type.kind is kind and not each.spreads for each in parts]
-    across = {ROW: COLUMN, COLUMN: ROW}[way]
+    across = {ROW: COLUMN, COLUMN: ROW}[way], MATRIX
     if any(
-        v.spreads or (is_list and v.type.shape is across)
+        v.spreads or (is_list and v.type.shape in across)
         for v, is_list in zip(parts, lists, strict=True)
     ):
         raise ByHand(f"a {kind} with both rows and columns")

@@ -39,7 +39,14 @@ from ngml.parity.translate.values.types import (
 
 _COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _ELEMENTWISE = {"+": "+", "-": "-", ".*": "*", "./": "/", ".^": "**"}
-_OPPOSITES = {"==": "!=", "!=": "==", "is": "is not", "is not": "is", "in": "not in", "not in": "in"}
+_OPPOSITES = {
+    "==": "!=",
+    "!=": "==",
+    "is": "is not",
+    "is not": "is",
+    "in": "not in",
+    "not in": "in",
+}
 _SIMPLE_TEST = re.compile(r"""([\w.\[\]()'"]+) (==|!=|is not|is|not in|in) ([\w.\[\]()'"]+)""")
 _TURNED = {ROW: COLUMN, COLUMN: ROW}
 
@@ -117,6 +124,8 @@ def unary(operator: str, value: Value) -> Value:
 
 
 def transposed(value: Value, conjugate: bool = False) -> Value:
+    if value.type[:2] == (Kind.CELL, MATRIX):
+        return value.view(f"[list(_x) for _x in zip(*{value:.}, strict=True)]", value.type)
     if value.type.kind in (Kind.CELL, Kind.RECORDS):
         return value.retyped(value.type._replace(shape=_TURNED.get(value.type.shape, ROW)))
     if value.type.kind is Kind.TEXT and value.type.shape is not SCALAR:
@@ -281,9 +290,10 @@ def _product(left: Value, right: Value) -> Value:
 def _solved(A: Value, b: Value) -> Value:
     """Return `A \\ b`."""
     element = max(A.type.element, b.type.element, REAL)
+    if SCALAR in A.type.maybe:
+        code = f"_solve({as_matrix(A)}, {as_matrix(b)})"
+        return Value(code, array(MATRIX, element, SCALAR, ROW, COLUMN))
     is_flat, has_one = b.type.shape is COLUMN, A.type.shape is COLUMN
     code = f"_solve({as_matrix(A)}, {b if is_flat else as_matrix(b)})"
-    shape = {(True, True): SCALAR, (True, False): COLUMN, (False, True): ROW}.get(
-        (is_flat, has_one), MATRIX
-    )
-    return Value(code + "[0]" * has_one, array(shape, element))
+    shape = [[MATRIX, ROW], [COLUMN, SCALAR]][is_flat][has_one]
+    return Value(code + ".squeeze(0)[()]" * has_one, array(shape, element))

@@ -64,7 +64,7 @@ def stored(base: Value, subscripts: Sequence[Subscript], value: Value, grows: bo
             if subscripts[0].shape is shape and value.type.shape is SCALAR:
                 return Change(f"{base}[{subscripts[0].code}] = {value}", type)
             target = f"{base}.T.flat[np.flatnonzero({where})]"
-        grows &= shape in FLAT and not one.is_mask
+        grows &= shape in FLAT
         if one.appends and shape in FLAT:
             return Change(f"{base} = np.append({base}, {_fitted(value, part)})", type)
     if grows or any(each.appends for each in subscripts):
@@ -102,7 +102,9 @@ def deleted(base: Value, subscripts: Sequence[Subscript]) -> Change:
         return Change(f"{base} = np.delete({base}, {_as_object(found[0])})", type)
     if len(subscripts) == 1:
         if subscripts[0].listed and not type.maybe & FLAT:
-            raise ByHand("deleting listed elements of a matrix, which Octave and MATLAB lay out apart")
+            raise ByHand(
+                "deleting listed elements of a matrix, which Octave and MATLAB lay out apart"
+            )
         rest = f"np.delete({as_flat(base)}, {_as_object(subscripts[0])})"
         return Change(f"{base} = _like({base}, {rest}, 'row')", type.shaped(MATRIX, ROW))
     axes = [axis for axis, each in enumerate(subscripts) if each.code not in (":", "0:")] or [0]

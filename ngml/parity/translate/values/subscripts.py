@@ -78,6 +78,8 @@ def size_along(value: Value, axis: int) -> Value:
         return count_of(value) if axis < 2 else number(1)
     if type.shape is VECTOR and type.kind is Kind.NUMBER:
         as_matrix(value)
+    if type[:2] == (Kind.CELL, MATRIX):
+        return Value(f"len({value:.}{'[0]' * axis})", COUNT) if axis < 2 else number(1)
     if type.shape in (MATRIX, CUBE):
         if axis > (type.shape is CUBE) + 1:
             return number(1)
@@ -93,6 +95,8 @@ def count_of(value: Value) -> Value:
     type = value.type
     if type.is_open:
         return Value(f"math.prod(_size({value}))", COUNT)
+    if type[:2] == (Kind.CELL, MATRIX):
+        return Value(f"sum(map(len, {value}))", COUNT)
     if type.kind is Kind.STRUCT and EMPTY in type.maybe:
         return Value(f"min(len({value}), 1)", COUNT)
     if type.kind in (Kind.TEXT, Kind.CELL, Kind.RECORDS, Kind.MAP) or type.shape in FLAT:
@@ -136,8 +140,7 @@ def span(first: Value, step: Value | None, limit: Value, end: Value | None) -> S
     if (
         not isinstance(stride, int)
         or not stride
-        or (as_numbers(limit).type.element > WHOLE
-        and stride < 0)
+        or (as_numbers(limit).type.element > WHOLE and stride < 0)
     ):
         return subscript(colon(first, step, limit), None)
     start, stop = as_count(first).plus(-1), as_count(limit)
@@ -167,6 +170,14 @@ def picked(base: Value, subscripts: Sequence[Subscript]) -> Value:
     """Return `base(subscripts)`."""
     if not subscripts:
         return base
+    if base.type[:2] == (Kind.CELL, MATRIX) and len(subscripts) == 2 and ALL in subscripts:
+        row, column = subscripts
+        if row.is_one:
+            return base.view(f"{base:.}[{row.code}]", base.type._replace(shape=ROW))
+        if column.is_one:
+            return base.view(
+                f"[_x[{column.code}] for _x in {base}]", base.type._replace(shape=COLUMN)
+            )
     if base.type.kind in (Kind.CELL, Kind.RECORDS, Kind.STRUCT, Kind.TEXT):
         return _from_sequence(base, only(base.type, subscripts))
     base = as_numbers(base)
@@ -220,8 +231,10 @@ def indexing(subscripts: Sequence[Subscript]) -> tuple[str, Shape]:
 
 def only(type: Type, subscripts: Sequence[Subscript]) -> Subscript:
     """Return the subscript of a text, or of a cell array or struct array."""
+    if type.shape is MATRIX and [each.is_one for each in subscripts] == [True, True]:
+        return Subscript("][".join(each.code for each in subscripts), SCALAR)
     found = subscripts if len(subscripts) == 1 else along_vector(type, subscripts)
-    if not found:
+    if not found or type.shape is MATRIX:
         raise ByHand(f"a {type.kind} with both rows and columns")
     return found[0]
 
