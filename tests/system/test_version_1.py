@@ -5,6 +5,7 @@ The networks in these files are tiny, and their weights are 0, ¼, ½, and so on
 
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 
@@ -40,6 +41,7 @@ def test_ocr_weights_open():
     assert [word in words for word in ("bakery", "open", "shut")] == [True, True, False]
 
 
+@pytest.mark.skipif(cv2.__version__ < "5", reason="OpenCV 4 interpolates in coarser steps")
 def test_ocr_networks_of_full_size_answer_as_they_did(tmp_path):
     rng, arrays = np.random.default_rng(0), {"format": 1, "words": np.frombuffer(b"open", "u1")}
     shapes = {"spotter": (723, 1, 0.1), "splitter": (1081, 2, 0.1), "recogniser": (1081, 71, 0.01)}

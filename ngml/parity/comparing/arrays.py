@@ -29,7 +29,7 @@ _UNSTEADY = (
     "nothing is proved: Octave's own result moves so far when its inputs move by a rounding error "
     "that a relative error of {:.2g} would pass"
 )
-_ON_EDGE = (
+ON_EDGE = (
     ". Octave's own result moves as far when its inputs barely move: they lie on a tie or a "
     "threshold, or the problem is ill-conditioned"
 )
@@ -212,6 +212,6 @@ def _compare_values(
         message = f"first diverges at step {step}: {describe(first)}; {message}"
     message += f"; allowed: rtol={0 if exact[worst] else rtol:g}, atol={rule.atol:g}"
     if finite[worst] and 2 * movement[worst] > absolute[worst] > 1e-9 * magnitude[worst]:
-        message += _ON_EDGE
+        message += ON_EDGE
     index = tuple(map(int, locate(worst)))
     return Comparison(False, error, message, "values", index=index, slack=slack)

@@ -123,7 +123,10 @@ def judge_port(
     """
     tasks = _tasks(run, settings)
     if names is not None:
-        tasks = {f: replace(tasks[f], options=Options(python=name)) for f, name in names.items()}
+        tasks = {
+            f: replace(tasks[f], options=Options(python=name, guard="_as"))
+            for f, name in names.items()
+        }
     called = [f for f in tasks if not (f.file == run.script and f.is_main)]  # that is the script
     slow = {f for f in called if f.longest > max(0.2, _SLOW * run.seconds)}
     called.sort(key=lambda function: (function not in slow, len(function.callees)))

@@ -32,7 +32,11 @@ _TYPES = {"a name in quotes": (str,), "a number": (int, float), "true or false":
 
 @dataclass(frozen=True)
 class Options:
-    """What is declared about one function. docs/parity-script.md describes each."""
+    """What is declared about one function. docs/parity-script.md describes each setting.
+
+    guard: is no setting. A translation has a function of this name that checks its arguments: it
+    takes vectors as they lie in Octave, and its errors refuse a varied input.
+    """
 
     python: str = ""
     arguments: Sequence[str] | None = None
@@ -47,6 +51,7 @@ class Options:
     up_to_order: bool = False
     in_place: bool = False
     vary: bool = True
+    guard: str = ""
 
     def __post_init__(self) -> None:
         Rule(self.rtol, self.atol)  # refuses a bad tolerance

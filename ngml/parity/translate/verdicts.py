@@ -10,6 +10,7 @@ from ngml.parity.script.original.functions import Function
 from ngml.parity.script.results import Row, Status, as_ranges
 from ngml.parity.translate.drafting.functions import Draft
 from ngml.parity.translate.drafting.scope import Note
+from ngml.parity.translate.drafting.statements import DRAWS
 from ngml.report.blocks import Block, Table, Text
 
 
@@ -75,7 +76,7 @@ def _verdict(draft: Draft, rows: Sequence[Row] | None, drafts: Mapping[Function,
     own_line = draft.function.definition.lines[0]
     if draft.by_hand:
         return Verdict(draft, State.BY_HAND, _said(draft.by_hand), draft.by_hand[0].line)
-    drawing = [each for each in draft.left_out if each.text == "drawing"]
+    drawing = [each for each in draft.left_out if each.text == DRAWS]
     if drawing and not draft.function.definition.outputs:
         return Verdict(draft, State.BY_HAND, _said(drawing), drawing[0].line)
     guesses = f"; guessed: {_said(draft.guesses)}" * bool(draft.guesses)

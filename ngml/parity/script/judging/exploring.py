@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ngml.algorithms.checks import is_sparse
+from ngml.parity.comparing.arrays import ON_EDGE
 from ngml.parity.comparing.walk import small_array
 from ngml.parity.script.judging.fitting import best_form, is_close
 from ngml.parity.script.judging.judge import Judge, Judged, Outcome
@@ -130,6 +131,12 @@ class Explorer:
         judge, found = self._judge, self._found
         with suppress(OutOfTime):
             plain = judge.match(sample, found.form)
+            if (
+                not plain.ok
+                and (frame := self._raised_at(sample))
+                and frame.name == judge.task.options.guard
+            ):
+                return
             counts = sample.ran - self._ran or self._is_usual(sample)
             found.incidental |= set() if counts else {sample}
             if counts and self._is_known_wrong and not is_close(plain):
@@ -190,16 +197,23 @@ class Explorer:
         """A port that refuses an input in so many words has said that no caller gives it."""
         with suppress(OutOfTime):
             if sample in self._found.stand_ins or self._customs.are_kept_by(sample.args):
-                error = self._judge.call(sample, self._found.form).tried.error
-                line = traceback.extract_tb(error.__traceback__)[-1].line if error else ""
-                return not (line or "").startswith(("raise ", "assert "))
+                frame = self._raised_at(sample)
+                return not (frame and (frame.line or "").startswith(("raise ", "assert ")))
         return False
+
+    def _raised_at(self, sample: Sample) -> traceback.FrameSummary | None:
+        error = self._judge.call(sample, self._found.form).tried.error
+        return traceback.extract_tb(error.__traceback__)[-1] if error else None
 
 
 def is_silent(judged: Judged) -> bool:
-    """Whether the port gave a wrong result rather than an error, and not just for an empty input."""
+    """Whether the port gave a wrong result rather than an error, and not at an edge.
+
+    The edges are an empty input, and one at which Octave's own result jumps.
+    """
     has_empty = any(getattr(value, "size", 1) == 0 for _, value in leaves(judged.sample.args))
-    return not (has_empty or judged.comparison.message.startswith(RAISED))
+    message = judged.comparison.message
+    return not (has_empty or message.startswith(RAISED) or ON_EDGE in message)
 
 
 def _kind(judged: Judged) -> tuple[Outcome, str, bool]:

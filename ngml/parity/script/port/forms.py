@@ -52,6 +52,7 @@ class Forms:
     """The forms that the arguments of some calls can take."""
 
     def __init__(self, task: Task, samples: Sequence[Sample]) -> None:
+        self._is_guarded = bool(task.options.guard)
         self._seen: dict[Place, list[Any]] = {}
         for sample in samples:
             for where, value in leaves(sample.args):
@@ -124,7 +125,7 @@ class Forms:
         groups: list[Sequence[Form]] = [
             (self._mixed, _NONE),
             (self._counts, _NONE, self._whole),
-            (self._flat, _NONE),
+            (_NONE, self._flat) if self._is_guarded else (self._flat, _NONE),
             (_NONE, self._with("matrix", is_sparse)),
             (_NONE, self._with("pair", _is_handle)),
             (_NONE, self._stacks),

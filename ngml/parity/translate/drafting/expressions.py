@@ -1,6 +1,7 @@
 """Translating an expression."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 
 from ngml.parity.source import tree
@@ -17,7 +18,7 @@ from ngml.parity.translate.library.sizes import Size
 from ngml.parity.translate.library.table import BUILT_IN, Call, translated
 from ngml.parity.translate.values import joining, operators, subscripts
 from ngml.parity.translate.values.code import ByHand, Value, Variable, listed, number, text
-from ngml.parity.translate.values.conversions import as_kind, as_text, checked
+from ngml.parity.translate.values.conversions import as_kind, as_numbers, as_text, checked
 from ngml.parity.translate.values.subscripts import Subscript
 from ngml.parity.translate.values.types import (
     COLUMN,
@@ -25,6 +26,7 @@ from ngml.parity.translate.values.types import (
     CUBE,
     FUNCTION,
     MATRIX,
+    SCALAR,
     TEXT,
     UNKNOWN,
     Kind,
@@ -66,7 +68,10 @@ class Expressions:
         """Return the value of an expression on whose shape the code relies."""
         value = self.value(node)
         self.scope.pinned |= value.follows
-        return replace(value, follows=frozenset()) if value.follows else value
+        if value.follows:
+            value = copy(value)
+            value.follows = frozenset()
+        return value
 
     def values(self, node: Expression, outputs: int) -> Value:
         """Return an expression that is asked for so many outputs. It may give more."""
@@ -116,7 +121,7 @@ class Expressions:
             case tree.Binary():
                 return arguments.test_of_count(self.scope, node) or self._binary(node)
             case tree.Range():
-                return operators.colon(*self._bounds(node))
+                return operators.colon(*self.bounds(node))
             case tree.Matrix():
                 rows = [[self.value(each) for each in row] for row in node.rows]
                 return joining.cell_array(rows) if node.braces else joining.matrix(rows)
@@ -151,8 +156,20 @@ class Expressions:
             return left  # the rest is for other kinds of value
         return operators.binary(node.operator, left, self._number(node.right))
 
-    def _bounds(self, node: tree.Range) -> tuple[Value, Value | None, Value]:
-        return self.fixed(node.first), node.step and self.fixed(node.step), self.fixed(node.limit)
+    def bounds(self, node: tree.Range) -> tuple[Value, Value | None, Value]:
+        """Return a range's first value, step and limit. Of an array, Octave takes the first element."""
+
+        def bound(part: Expression) -> Value:
+            value = as_numbers(self.fixed(part))
+            if isinstance(value, Size):
+                return value.dimensions()[0]
+            return (
+                value
+                if value.type.shape is SCALAR
+                else subscripts.picked(value, [subscripts.FIRST])
+            )
+
+        return bound(node.first), node.step and bound(node.step), bound(node.limit)
 
     def _subscript(self, node: Expression) -> Subscript:
         if node in (tree.Marker(0, ":"), tree.String(0, ":")):
@@ -160,7 +177,7 @@ class Expressions:
         has_end = any(each == tree.Marker(0, "end") for each in tree.walk(node))
         end = subscripts.end_of(*self._ends[-1]) if has_end else None
         if isinstance(node, tree.Range):
-            return subscripts.span(*self._bounds(node), end)
+            return subscripts.span(*self.bounds(node), end)
         if (value := self.fixed(node)).spreads:
             raise ByHand("a list of subscripts")
         return subscripts.subscript(value, end)
@@ -185,7 +202,8 @@ class Expressions:
         if base.type.kind is Kind.UNKNOWN:
             base = checked(base, array({1: COLUMN, 2: MATRIX}.get(len(node.arguments), CUBE)))
             self.scope.guess(f"{printed(node.base)} is a {base.type.shape}")
-        return subscripts.picked(base, self.subscripts(base, node.arguments))
+        part = subscripts.picked(base, self.subscripts(base, node.arguments))
+        return replace(part, reads=base.reads)
 
     def _field(self, node: tree.Field) -> Value:
         base, key = self.fixed(node.base), self.key(node)

@@ -10,7 +10,7 @@ from ngml.parity.translate.drafting.comments import Comments, as_python
 from ngml.parity.translate.drafting.evidence import Seen, Signature
 from ngml.parity.translate.drafting.guessing import guessed, least_shape
 from ngml.parity.translate.drafting.scope import Note, Scope, Surroundings, as_parameter
-from ngml.parity.translate.drafting.statements import Statements
+from ngml.parity.translate.drafting.statements import DRAWS, Statements
 from ngml.parity.translate.drafting.variables import is_raise
 from ngml.parity.translate.values.code import ByHand, Value, Variable, WhichWayError
 from ngml.parity.translate.values.conversions import converted, described
@@ -129,6 +129,15 @@ class Drafter:
             scope.by_hand.append(
                 Note(self._definition.lines[0], "a nested function, which may share variables")
             )
+        if (
+            scope.by_hand
+            and not self._definition.outputs
+            and any(n.text == DRAWS for n in scope.left_out)
+        ):
+            body, scope.by_hand = (
+                self._statements.quoted(scope.body, "Not drawn:"),
+                [],
+            )  # callers go on
         code = "\n".join(self._lines(body))
         notes = scope.by_hand, scope.guesses, scope.left_out
         return Draft(self._function, self.signature(True), code, shared, *notes, scope.callees)

@@ -40,6 +40,7 @@ from ngml.parity.translate.values.types import (
 )
 
 _DISPLAY = DRAWING | set("axis caxis clc colormap contour contourf pause xlim ylim zlim".split())
+DRAWS = "drawing"
 _ROOM = 88  # for a statement and its comment, before they are indented
 _REASONS = {
     RecursionError: "an expression that is too long",
@@ -144,6 +145,12 @@ class Statements:
         if not isinstance(statement, tree.Evaluate):
             raise ByHand("code that cannot be read")
         node, scope = statement.value, self._scope
+        if self._draws(node):
+            scope.left_out.append(Note(scope.line, DRAWS))
+            return [
+                f"# Not drawn: {' '.join(decoded(printed(node)).split())}",
+                *self._no_handles(node),
+            ]
         name, _ = tree.as_call(node)
         if isinstance(node, tree.Assign):
             lines = self.assignments.lines(node)
@@ -155,17 +162,32 @@ class Statements:
             return lines + [
                 f'print("{v.name} =", {scope.read(v)})' for v in shown if statement.prints
             ]
-        is_call = self.expressions.is_function(node.base if isinstance(node, tree.Index) else node)
-        if is_call and not scope.around.find(name, scope.function):
-            if name in _DISPLAY:
-                scope.left_out.append(Note(scope.line, "drawing"))
-                return [f"# Not drawn: {' '.join(decoded(printed(node)).split())}"]
-            if name in ("clear", "clearvars") or printed(node).startswith("error(nargchk("):
-                return []
+        if name in ("clear", "clearvars") or printed(node).startswith("error(nargchk("):
+            return []
         value = self.expressions.values(node, 0)
         scope.pinned |= value.follows
         is_shown = statement.prints and value.type.kind not in (Kind.SEVERAL, Kind.UNKNOWN)
         return [f"print({value})" if is_shown else str(value)] * bool(value.code)
+
+    def _draws(self, node: Expression) -> bool:
+        call = node.value if isinstance(node, tree.Assign) else node
+        name, _ = tree.as_call(call)
+        is_function = self.expressions.is_function(
+            call.base if isinstance(call, tree.Index) else call
+        )
+        is_octaves = is_function and not self._scope.around.find(name, self._scope.function)
+        return is_octaves and name in (DRAWING if call is not node else _DISPLAY)
+
+    def _no_handles(self, node: Expression) -> list[str]:
+        """Return the lines that give None for the handles of what is not drawn."""
+        targets = node.targets if isinstance(node, tree.Assign) else []
+        none = Value("None", Type(Kind.MIXED))
+        return [
+            line
+            for each in targets
+            if isinstance(each, tree.Name)
+            for line in self.assignments.assigned(each, none)
+        ]
 
     def _header(
         self, keyword: str, node: Expression, test: Callable[[], Value]
@@ -218,13 +240,14 @@ class Statements:
             return []
         scope = self._scope
         scope.left_out.append(Note(body[0].lines[0], "for other kinds of argument"))
+        lines = self.quoted(body, "Left out, as it is for other kinds of argument:")
+        return [f"{'    ' * indent}{line}" for line in lines]
+
+    def quoted(self, body: Sequence[Statement], heading: str) -> list[str]:
+        """Return Octave's own code as a comment."""
         self._comments.before(body[-1].end)
-        code = decoded(scope.function.source[body[0].at : body[-1].end]).splitlines()
-        lines = [
-            "Left out, as it is for other kinds of argument:",
-            *(f"  {line.strip()}" for line in code),
-        ]
-        return [f"{'    ' * indent}# {line}".rstrip() for line in lines]
+        code = decoded(self._scope.function.source[body[0].at : body[-1].end]).splitlines()
+        return [f"# {heading}", *(f"#   {line.strip()}" for line in code if line.strip())]
 
     def _case(self, subject: Expression | None, label: Expression) -> Value:
         if subject is None:
@@ -292,11 +315,7 @@ class Statements:
         """Return what to loop over, and a value that has the type and the shift of each pass."""
         value_of = self.expressions.fixed
         if isinstance(node, tree.Range):
-            first, step, limit = (
-                value_of(node.first),
-                node.step and value_of(node.step),
-                as_numbers(value_of(node.limit)),
-            )
+            first, step, limit = self.expressions.bounds(node)
             first = as_count(first) if is_subscript and first.type.element is WHOLE else first
             ends = (
                 (first.plus(-1), step, as_count(limit).plus(-1))

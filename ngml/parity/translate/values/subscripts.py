@@ -64,7 +64,7 @@ class Subscript:
         return replace(self, code=f'np.ravel({self.code}, order="F")', shape=COLUMN)
 
 
-ALL = Subscript(":", COLUMN)
+ALL, FIRST = Subscript(":", COLUMN), Subscript("0", SCALAR, constant=0)
 
 
 def size_along(value: Value, axis: int) -> Value:
