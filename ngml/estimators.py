@@ -4,6 +4,6 @@ from ngml.installation import require
 
 require("sklearn", "sklearn")
 
-from ngml.workflow.estimators import Classifier, Regressor
+from ngml.workflow.estimators import Classifier, Regressor  # noqa: E402
 
 __all__ = ["Classifier", "Regressor"]

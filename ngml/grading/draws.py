@@ -23,7 +23,7 @@ _LARGEST_SCORE = 3.5  # h stays within 0.03 and 0.97, where an ε in the logarit
 
 # Every common stemmer agrees on these. The course graded plain words, and its ports clean the rest
 # of an e-mail in different ways.
-_WORDS = (
+_WORDS = (  # noqa: SIM905
     "Click HERE offers removed and our orders prices free guaranteed reports questions code "
     "errors meeting files in on zzyzx"
 ).split()

@@ -36,6 +36,6 @@ def shared_vocabulary(readers: Sequence[Solution]) -> Iterator[None]:
 def _vocabulary_near(file: Path) -> Path | None:
     """Return the vocab.txt beside a learner's file, or in a folder there such as Data/."""
     # A cell of a running notebook is no file, and its code reads from the current folder.
-    folder = file.parent if os.path.isfile(file) else Path()
+    folder = file.parent if os.path.isfile(file) else Path()  # noqa: PTH113  any name will do
     found = (each for place in (".", "*", "../[dD]ata") for each in folder.glob(f"{place}/{_FILE}"))
     return next(filter(Path.is_file, found), None)

@@ -106,7 +106,7 @@ def gaps() -> list[str]:
     """Return what a sealed process can still do on this system, each to follow "it can"."""
     found = []
     try:
-        pass
+        import pyseccomp  # noqa: F401
     except RuntimeError:
         reach = "reach the network and other programs, and change files' permissions"
         found.append(f"{reach} (libseccomp is not installed)")

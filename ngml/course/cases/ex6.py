@@ -14,7 +14,7 @@ from ngml.installation import bundled
 from ngml.parity import Handle, Rule
 
 _SAMPLES = ("emailSample1", "emailSample2", "spamSample1", "spamSample2")
-_WORDS = (
+_WORDS = (  # noqa: SIM905
     "Click HERE removing offers guaranteed the and dying days money possibly analogy businesses "
     "universities hoping news relational 1,000 3rd $$45.99 http://a.example/x?y=1 https://b "
     "me@c.example @home <b> </p> <> e-mail don't under_score (free) 50% a\tb \r\n Café zzyzx"

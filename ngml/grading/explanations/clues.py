@@ -54,7 +54,7 @@ def _clues(judge: Judge, mark: Mark, call: GradedCall) -> Iterator[str]:
     if str(part.case) in WITHOUT_ONES:
         if right_on(call.question, (*(given | {"X": with_ones(given["X"])}).values(),)):
             yield "X comes without the column of ones here: add it."
-    elif bare := {name: X[:, 1:] for name, X in given.items() if _has_ones(X)}:
+    elif bare := {name: X[:, 1:] for name, X in given.items() if _has_ones(X)}:  # noqa: SIM102
         if right_on(call.question, (*(given | bare).values(),)):
             yield "X has its column of ones already: do not add another."
     if mark.status == "error":

@@ -96,7 +96,7 @@ def known_mistakes(calls: Iterable[GradedCall], places: Sequence[int]) -> dict[i
         case = call.question.part.case
         if fits is None:
             own = (number for number, each in enumerate(MISTAKES) if each.case is case)
-            fits = dict.fromkeys(own, list(range(case.outputs)))
+            fits = dict.fromkeys(own, list(range(case.outputs)))  # noqa: RUF024
         for number, equal in fits.items():
             outputs = _outputs(MISTAKES[number], call.question)
             fits[number] = [at for at in equal if outputs and call.equals(outputs, at)]

@@ -48,7 +48,7 @@ def walk(root: Path, depth: float = float("inf")) -> Iterator[Path]:
                 path = folder / entry.name
                 if entry.name.startswith("."):
                     continue
-                if os.path.isdir(entry):
+                if os.path.isdir(entry):  # noqa: PTH112  False, not an error, if it is forbidden
                     real = path.resolve()
                     if real in seen or real in root.parents or _is_foreign(path):
                         continue

@@ -35,7 +35,7 @@ class Solutions:
 @contextmanager
 def open_solutions(
     path: str | os.PathLike[str],
-    limits: Limits = Limits(),
+    limits: Limits = Limits(),  # noqa: B008
     with_octave: bool = True,
 ) -> Iterator[Solutions]:
     """Find the work in a file or a tree. Every process and copy ends with the block."""
@@ -79,7 +79,7 @@ def open_solutions(
 def _search(
     path: str | os.PathLike[str],
 ) -> tuple[Path, list[Path], Copies, list[Found], list[str]]:
-    given = Path(os.path.abspath(Path(path).expanduser()))
+    given = Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100  a link keeps its name
     root = given if given.is_dir() else given.parent
     files = source_files(given)
     copies, gradients, unread = find_functions(root, files)

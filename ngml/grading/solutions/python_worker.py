@@ -50,7 +50,7 @@ def serve(request: Request) -> dict[str, Any]:
     os.chdir(request.copy.parent)
     os.environ.update(request.env)
     random.seed(0)
-    np.random.seed(0)
+    np.random.seed(0)  # noqa: NPY002  learners draw from the global stream, and grades must repeat
     faulthandler.dump_traceback_later(request.limits.seconds, exit=True, file=_stack)
     answer = _answer(request)
     faulthandler.cancel_dump_traceback_later()

@@ -57,7 +57,7 @@ def _installed() -> str | None:
     settings, found = {name: glob.escape(value) for name, value in os.environ.items()}, []
     for place in _PLACES.get(sys.platform, ()):
         with suppress(KeyError):
-            found += glob.glob(place.format_map(settings))
+            found += glob.glob(place.format_map(settings))  # noqa: PTH207
     return max(found, key=_version, default=None)
 
 

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 
 from ngml.errors import InputError
@@ -16,7 +15,7 @@ from ngml.parity.script.original.capture import Run, capture, prepare
 from ngml.parity.script.original.functions import Function
 from ngml.parity.script.port.namesakes import locate
 from ngml.parity.script.results import Finding, Results, Row, Status
-from ngml.parity.script.settings import Options, Settings
+from ngml.parity.script.settings import Settings
 from ngml.parity.script.task import Task
 from ngml.parity.source.indices import free_signs, index_evidence
 from ngml.system.progress import progress, track
@@ -43,20 +42,19 @@ def check_script(
     keep_calls: each finding is to hold calls for lasting tests.
     """
     started = time.monotonic()
-    target = locate(port, Path.cwd()) if _is_script(script) else None
+    script, target = checked_script(script), locate(port, Path.cwd())
     limits = Limits(timeout, seed, max((budget or 0) / _USUAL_BUDGET, 1.0), keep_calls)
     with ExitStack() as stack:
         run, worker = record(script, settings, limits, stack, port=target)
-        assert worker and target
-        script = run.script
+        assert worker
         settings.check_names([(each.name, each.definition) for each in run.functions])
         usual = started + _SECONDS + _TIMES * run.seconds
         until = usual if budget is None else time.monotonic() + budget
-        rows = judge_port(run, worker, settings, until)
+        rows = judge_port(run, worker, tasks_of(run, settings), settings.skip, until)
         beside = script.parent, script.parent / "private"
         idle = [each for each in run.functions if not each.calls and each.file.parent in beside]
         rows += [Row(f, Finding(Status.NEVER_CALLED, "the script did not call it")) for f in idle]
-        _relate(rows)
+        relate(rows)
         for row in rows if keep_calls else ():
             keep_for_tests(row, run)
         used = run.files_used()
@@ -76,9 +74,6 @@ def record(
 
     If a port is given, it is imported first, so that a bad one is found out at once.
     """
-    if not _is_script(script):
-        raise InputError(f"--script: there is no .m file {script}")
-    script = script.resolve()
     with progress(f"Running {script.name}"):
         for is_last in False, True:
             own = stack.enter_context(ExitStack())
@@ -99,8 +94,11 @@ def record(
     return run, worker
 
 
-def _is_script(script: Path) -> bool:
-    return script.is_file() and script.suffix == ".m"
+def checked_script(script: Path) -> Path:
+    """Return a script's full path."""
+    if not (script.is_file() and script.suffix == ".m"):
+        raise InputError(f"--script: there is no .m file {script}")
+    return script.resolve()
 
 
 def _urgency(row: Row) -> tuple[bool, int, bool, str]:
@@ -109,24 +107,14 @@ def _urgency(row: Row) -> tuple[bool, int, bool, str]:
 
 
 def judge_port(
-    run: Run,
-    worker: Worker,
-    settings: Settings,
-    until: float,
-    names: Mapping[Function, str] | None = None,
+    run: Run, worker: Worker, tasks: Mapping[Function, Task], skip: Sequence[str], until: float
 ) -> list[Row]:
-    """Return a row for each function that was called, or for those whose ports `names` gives.
+    """Return a row for each function that has a task.
 
     Each function may vary for an equal share of the time left, and compare for a third of it.
     Slow ones come first, since the least evidence on one call may take longer than any share.
     Then callees do: they are the quicker, and the time that they leave goes to the rest.
     """
-    tasks = _tasks(run, settings)
-    if names is not None:
-        tasks = {
-            f: replace(tasks[f], options=Options(python=name, guard="_as"))
-            for f, name in names.items()
-        }
     called = [f for f in tasks if not (f.file == run.script and f.is_main)]  # that is the script
     slow = {f for f in called if f.longest > max(0.2, _SLOW * run.seconds)}
     called.sort(key=lambda function: (function not in slow, len(function.callees)))
@@ -135,17 +123,16 @@ def judge_port(
         waiting = len(called) - len(rows)
         left = max(until - time.monotonic(), _SPARE * waiting / len(called))
         finding = Finding(Status.SKIPPED, "the settings skip it")
-        if function.name not in settings.skip:
+        if function.name not in skip:
             shares = left / (waiting if function in slow else min(waiting, 3)), left / waiting
             finding = worker.judge(run, function.number, tasks[function], *shares)
             finding.reason = run.mirror.restore(finding.reason)
         rows.append(Row(function, finding, tasks[function]))
-    if names is not None:
-        _relate(rows)
     return rows
 
 
-def _tasks(run: Run, settings: Settings) -> dict[Function, Task]:
+def tasks_of(run: Run, settings: Settings) -> dict[Function, Task]:
+    """Return what is to be judged of each function that was called."""
     called = [function for function in run.functions if function.calls]
     code = [function.definition for function in called]
     indices, signs = index_evidence(code, [run.sources[run.script]]), free_signs(code)
@@ -155,7 +142,7 @@ def _tasks(run: Run, settings: Settings) -> dict[Function, Task]:
     }
 
 
-def _relate(rows: Sequence[Row]) -> None:
+def relate(rows: Sequence[Row]) -> None:
     """Work out what each function's verdict means for its callers and callees."""
     ran = frozenset().union(*(row.finding.ran for row in rows))
     differing = {row.function for row in rows if row.ok is False}

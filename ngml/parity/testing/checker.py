@@ -248,12 +248,12 @@ def _attempt(function: Callable[..., Any], args: Sequence[Any], seed: int | None
 
 @contextlib.contextmanager
 def _global_stream(stream: np.random.RandomState) -> Iterator[None]:
-    before = np.random.get_state()
-    np.random.set_state(stream.get_state())
+    before = np.random.get_state()  # noqa: NPY002
+    np.random.set_state(stream.get_state())  # noqa: NPY002
     try:
         yield
     finally:
-        np.random.set_state(before)
+        np.random.set_state(before)  # noqa: NPY002
 
 
 def _failure(label: str, batch: Sequence[Sequence[Any]], place: int, message: str) -> ParityError:

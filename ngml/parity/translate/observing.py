@@ -36,15 +36,15 @@ from ngml.parity.translate.values.types import (
     struct,
 )
 
-Calls = Sequence[tuple[Function, Rerun, Sequence[Sample]]]
-"""A function's calls in each script, with the means to make them again."""
+Calls = tuple[Function, Rerun, Sequence[Sample]]
+"""A function's calls in one script, with the means to make them again."""
 
 _MOST_ITEMS, _TRACED = 200, 3
-_QUICK = 1.0  # seconds
+_QUICK = 1.0  # seconds of a call that is worth making again
 _LONGEST_FIXED = 6  # items of a cell array whose places may each have a meaning
 
 
-def observed(calls: Calls) -> Seen:
+def observed(calls: Sequence[Calls]) -> Seen:
     """Return what these calls show of their function."""
     samples = [each for _, _, some in calls for each in some]
     samples = [each for each in samples if not each.error] or samples
@@ -68,7 +68,6 @@ def observed(calls: Calls) -> Seen:
         min(counts),
         {name: type for name, type in shared.items() if type},
         is_run=True,
-        is_quick=max(each.seconds for each in samples) < _QUICK,
         trace=cache(partial(_traced, calls)),
     )
 
@@ -95,15 +94,15 @@ def type_of(value: Any) -> Type:
     if not (is_numbers(value) or is_sparse(value)):
         return UNKNOWN
     numbers = np.asarray(value.data if is_sparse(value) else value)
-    shape = getattr(value, "shape", ()) or (1, 1)
-    if len(shape) > 3:
+    sizes = getattr(value, "shape", ()) or (1, 1)
+    if len(sizes) > 3:
         return UNKNOWN
     element = {"b": BOOL, "c": COMPLEX}.get(
         numbers.dtype.kind, WHOLE if is_whole(numbers) else REAL
     )
     is_narrow = numbers.dtype not in (float, complex, bool)
     return (
-        NOTHING if shape == (0, 0) else Type(Kind.NUMBER, _shape(shape), element, narrow=is_narrow)
+        NOTHING if sizes == (0, 0) else Type(Kind.NUMBER, _shape(sizes), element, narrow=is_narrow)
     )
 
 
@@ -119,11 +118,14 @@ def _common(values: Iterable[Any]) -> Type:
     return join_all(dict.fromkeys(map(type_of, values))) or UNKNOWN
 
 
-def _traced(calls: Calls) -> Trace:
+def _traced(calls: Sequence[Calls]) -> Trace:
     """Make a few calls again, and note each assignment in them."""
     trace, last_texts = Trace(), list[dict[str, str]]()
     for function, rerun, samples in calls:
-        ways = {each.ran: each for each in reversed(samples) if not each.error}
+        needed = int("eval" in function.definition.names)  # however slow
+        quick = sorted((s for s in samples if not s.error), key=lambda each: each.serial)
+        quick = [each for each in quick if each.seconds < _QUICK] or quick[:needed]
+        ways = {each.ran: each for each in reversed(quick)}
         chosen = sorted(ways.values(), key=lambda each: (-len(each.ran), each.serial))[:_TRACED]
         seconds = 5 + 20 * max((each.seconds for each in chosen), default=0)
         parts = {

@@ -51,6 +51,7 @@ y = g(r); y(1) = 0; z = r; ⏎ function a = g(b), a = b; end
 y = g() + g(); ⏎ function a = g(), persistent m = 0; m = m + 1; a = m; end
 global G; G = x; y = g(); ⏎ function a = g(), global G; a = 2 * G; end
 y = g([]) + g(x); ⏎ function a = g(b), if ~exist('b', 'var') || isempty(b), b = 7; end, a = b; end
+y = g() + g(x); ⏎ function a = g(b = 4), a = b; end
 y = x; y = eval('x + y');
 """
 CASES = [

@@ -4,8 +4,9 @@ variables, comments, rewriting, guessing
             what the source alone says of a function
 evidence    what a run says of it, and what its callers need to know
 scope       the state of one function's translation
-handles, calls, expressions, assignments, statements, functions
-            the translation, from the inside out
+parameters  the types that it starts from
+arguments, calls, lambdas, expressions, copying, parts, assignments, loops, statements, framing,
+functions   the translation, from the inside out
 project, module
             many functions; their file
 """

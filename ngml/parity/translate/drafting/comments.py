@@ -80,6 +80,11 @@ def as_python(comment: Comment) -> str:
     return f"#{' ' * (not comment.text.startswith(' '))}{comment.text}".rstrip()
 
 
+def printable(line: str) -> str:
+    """Return a line that is safe in a comment."""
+    return "".join(filter(str.isprintable, line.expandtabs(4)))
+
+
 def decoded(source: str) -> str:
     """Return source that was read as Latin-1, to keep its bytes, as the text that it is."""
     try:
@@ -99,8 +104,8 @@ def _comments(source: str) -> list[Comment]:
         if token.text.strip() or token.kind == "eof":
             upto = len(source) if token.kind == "eof" else token.at
             for match in _COMMENT.finditer(source, done, upto) if source[done:upto].strip() else ():
-                text = decoded(match[1] if match[2] is None else match[2]).expandtabs(4)
-                text = "".join(filter(str.isprintable, text))
+                text = decoded(match[1] if match[2] is None else match[2])
+                text = printable(text)
                 trails = bool(
                     source[source.rfind("\n", 0, match.start()) + 1 : match.start()].strip()
                 )

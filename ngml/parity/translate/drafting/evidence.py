@@ -33,7 +33,6 @@ class Seen:
     """The types of a function's values, and the fewest arguments that it got.
 
     is_run: they come from a run, and not from the translation of a caller.
-    is_quick: its calls are quick enough to trace, whether or not the translation needs that.
     """
 
     inputs: Sequence[Type] = ()
@@ -41,7 +40,6 @@ class Seen:
     fewest: int = 0
     globals: dict[str, Type] = field(default_factory=dict)
     is_run: bool = False
-    is_quick: bool = False
     trace: Callable[[], Trace] = Trace
 
 

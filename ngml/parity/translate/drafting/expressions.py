@@ -8,9 +8,10 @@ from ngml.parity.source import tree
 from ngml.parity.source.printing import printed
 from ngml.parity.source.tree import Expression
 from ngml.parity.translate.drafting import arguments
-from ngml.parity.translate.drafting.calls import call_function, call_handle
+from ngml.parity.translate.drafting.calls import call_function, call_handle, single
 from ngml.parity.translate.drafting.comments import decoded
 from ngml.parity.translate.drafting.evidence import Target
+from ngml.parity.translate.drafting.lambdas import anonymous
 from ngml.parity.translate.drafting.rewriting import EXPECT
 from ngml.parity.translate.drafting.scope import Scope
 from ngml.parity.translate.library.making import FILLED
@@ -98,9 +99,6 @@ class Expressions:
     def key(self, node: tree.Field) -> Value:
         return text(node.name) if isinstance(node.name, str) else as_text(self.fixed(node.name))
 
-    def is_function(self, node: Expression) -> bool:
-        return isinstance(node, tree.Name) and not self.scope.variables.of(node)
-
     def _translated(self, node: Expression, outputs: int) -> Value:
         match node:
             case tree.Number():
@@ -119,7 +117,7 @@ class Expressions:
             case tree.Unary(operator="+" | "-" | "!"):
                 return operators.unary(node.operator, self._number(node.operand))
             case tree.Binary():
-                return arguments.test_of_count(self.scope, node) or self._binary(node)
+                return arguments.compared_count(self.scope, node) or self._binary(node)
             case tree.Range():
                 return operators.colon(*self.bounds(node))
             case tree.Matrix():
@@ -137,7 +135,7 @@ class Expressions:
             case tree.FunctionHandle():
                 return self._handle(node)
             case tree.Lambda():
-                return self._lambda(node)
+                return anonymous(self.scope, node, self.values, self._bound)
             case tree.Assign() | tree.Unary():
                 raise ByHand("an assignment within an expression")
         raise ByHand("code that cannot be read")
@@ -157,7 +155,7 @@ class Expressions:
         return operators.binary(node.operator, left, self._number(node.right))
 
     def bounds(self, node: tree.Range) -> tuple[Value, Value | None, Value]:
-        """Return a range's first value, step and limit. Of an array, Octave takes the first element."""
+        """Return a range's first value, step and limit. An array gives its first element."""
 
         def bound(part: Expression) -> Value:
             value = as_numbers(self.fixed(part))
@@ -169,7 +167,7 @@ class Expressions:
                 else subscripts.picked(value, [subscripts.FIRST])
             )
 
-        return bound(node.first), node.step and bound(node.step), bound(node.limit)
+        return bound(node.first), bound(node.step) if node.step else None, bound(node.limit)
 
     def _subscript(self, node: Expression) -> Subscript:
         if node in (tree.Marker(0, ":"), tree.String(0, ":")):
@@ -225,17 +223,15 @@ class Expressions:
         if isinstance(node, tree.Field) and isinstance(node.name, str):
             name = (
                 printed(node)
-                if self._function_name(node.base) or self.is_function(node.base)
+                if self._function_name(node.base) or self.scope.is_function(node.base)
                 else ""
             )
-            return name * bool(
-                name in BUILT_IN or self.scope.around.find(name, self.scope.function)
-            )
-        return node.name if isinstance(node, tree.Name) and self.is_function(node) else ""
+            return name * bool(name in BUILT_IN or self.scope.callee(name))
+        return node.name if isinstance(node, tree.Name) and self.scope.is_function(node) else ""
 
     def _call(self, name: str, nodes: Sequence[Expression], outputs: int) -> Value:
-        is_own = self.scope.around.find(name, self.scope.function)
-        if not is_own and name not in (*BUILT_IN, EXPECT, "nargin", "nargout", "isargout", "exist"):
+        is_own = self.scope.callee(name)
+        if not is_own and name not in (*arguments.NAMES, EXPECT) and name not in BUILT_IN:
             raise ByHand(f"{name}, for which there is no translation")
         if (
             name in _APPLYING
@@ -252,20 +248,12 @@ class Expressions:
 
     def _apply_named(self, name: str, args: Sequence[Value], outputs: int) -> Value:
         scope = self.scope
-        if function := scope.around.find(name, scope.function):
+        if function := scope.callee(name):
             return call_function(scope, function, args, outputs)
         if name == EXPECT:
             return Value(f"_expect({listed(args)})", several())
-        if name == "nargin" and not args:
-            return arguments.count_of_arguments(scope)
-        if name == "nargout" and not args:
-            return Value("nargout", COUNT)
-        if name == "isargout" and len(args) == 1:
-            return operators.binary(">=", Value("nargout", COUNT), args[0])
-        if name == "exist" and args:
-            return arguments.exists(
-                scope, args[0].constant, args[-1].constant if args[1:] else None
-            )
+        if name in arguments.NAMES:
+            return arguments.about_the_call(scope, name, args)
         if name not in BUILT_IN:
             raise ByHand(f"{name}, for which there is no translation")
         is_complex = not _ABOUT_COMPLEX.isdisjoint(scope.names)
@@ -296,79 +284,10 @@ class Expressions:
 
     def _handle(self, node: tree.FunctionHandle) -> Value:
         type = FUNCTION._replace(target=frozenset([Target(printed(node))]))
-        if function := self.scope.around.find(node.name, self.scope.function):
+        if function := self.scope.callee(node.name):
             self.scope.callees.add(function)
             return Value(self.scope.around.name_of(function), type)
         any_shape = Value("x", Type(), follows=frozenset("x"))
         if not (value := self._apply_named(node.name, [any_shape], 1)).follows:
             raise ByHand(f"a handle to {node.name}")
         return Value(f"lambda x: {value}", type, "if")
-
-    def _lambda(self, node: tree.Lambda) -> Value:
-        scope, source = self.scope, printed(node)
-        if "varargin" in node.inputs:
-            raise ByHand("an anonymous function with varargin")
-        parameters = [scope.variables.parameter(name, node) for name in node.inputs]
-        names = (each for each in tree.walk(node.value) if isinstance(each, tree.Name))
-        found = dict.fromkeys(filter(None, map(scope.variables.of, names)))
-        captured = {
-            v: scope.read(v)
-            for v in found
-            if v not in parameters and v not in self._bound and scope.type_of(v)
-        }
-        target = Target(source, tuple((v.name, value.type) for v, value in captured.items()))
-        type = FUNCTION._replace(target=frozenset([target]))
-        scope.lambdas[source] = parameters, None
-        if any(each.type is None for each in parameters if each.uses):
-            scope.awaited |= set(parameters)
-            return Value("...", type)
-        body = self.values(node.value, 1)
-        name, _ = tree.as_call(node.value)
-        body = (
-            single(body)
-            if name in BUILT_IN and name != "feval" and not scope.around.find(name, scope.function)
-            else body
-        )
-        scope.pinned |= body.follows
-        code = str(body)
-        if code.startswith(("_first(", "_gives(")) and body.sign == ".":  # leave all its outputs
-            inner = self.values(node.value, 0)
-            code, body = str(inner), replace(body, type=UNKNOWN)
-        scope.lambdas[source] = parameters, body.type
-        for each in scope.guessed.intersection(parameters):
-            scope.guess(f"{each.name} is a {each.type and each.type.shape}")
-        own = [
-            f"_{k}" if each.name == "~" else scope.name(each) for k, each in enumerate(parameters)
-        ]
-        kept = [_kept(scope, variable, value) for variable, value in captured.items()]
-        kept = ["*", *filter(None, kept)] if any(kept) else []
-        code = f"lambda {', '.join([*own, *kept])}: {code}"
-        return (
-            Value(f"_named({source!r}, {code})", type)
-            if scope.around.names_handles
-            else Value(code, type, "if")
-        )
-
-
-def single(value: Value) -> Value:
-    """Return the first of a call's outputs."""
-    if value.type.kind is not Kind.SEVERAL:
-        return value
-    if not value.type.items:
-        raise ByHand("the result of a function that has none")
-    first = value.view(f"{value:.}[0]", value.type.items[0])
-    return replace(first, shift=value.shifts[0] if value.shifts else 0)
-
-
-def _kept(scope: Scope, variable: Variable, value: Value) -> str:
-    """Octave's function keeps the value that a variable has now, where Python's sees later ones."""
-    since = min([scope.at, *scope.loops])
-    is_set_again = bool(scope.loops) or any(
-        tree.variable_of(target) == variable.name
-        for each in scope.uses
-        if isinstance(each, tree.Assign) and each.at >= since
-        for target in each.targets
-    )
-    if scope.changes_later(variable):
-        return f"{value.code}=copy.deepcopy({value.code})"
-    return f"{value.code}={value.code}" * is_set_again

@@ -23,10 +23,35 @@ from ngml.parity.translate.values.types import (
     struct,
 )
 
-_OF_TEXT = set("strcmp strcmpi strncmp lower upper regexp regexprep strtok strtrim fopen".split())
-_OF_VECTORS = set("length numel sum mean cumsum sort norm diff find std prod any all".split())
-_OF_MATRICES = set("rows columns size trace det inv pinv chol svd eig".split())
-_FUNCTION_NAMES = set("f fn fun func fcn objective cost".split())
+_OF_TEXT = {
+    "strcmp",
+    "strcmpi",
+    "strncmp",
+    "lower",
+    "upper",
+    "regexp",
+    "regexprep",
+    "strtok",
+    "strtrim",
+    "fopen",
+}
+_OF_VECTORS = {
+    "length",
+    "numel",
+    "sum",
+    "mean",
+    "cumsum",
+    "sort",
+    "norm",
+    "diff",
+    "find",
+    "std",
+    "prod",
+    "any",
+    "all",
+}
+_OF_MATRICES = {"rows", "columns", "size", "trace", "det", "inv", "pinv", "chol", "svd", "eig"}
+_FUNCTION_NAMES = {"f", "fn", "fun", "func", "fcn", "objective", "cost"}
 
 
 def least_shape(name: str, uses: Iterable[Expression], seen: Shape) -> Shape | None:

@@ -24,7 +24,14 @@ def write_module(drafts: Sequence[Draft], file: Path) -> None:
     require("ruff", "parity")
     file.write_text(module_text(drafts), encoding="utf-8")
     for job in "check --fix --select I,F401,PIE790,PIE808,RUF046", "format", "check --add-noqa":
-        words = [*job.split(), "--isolated", "--no-cache", "--quiet", "--line-length=100", file]
+        words = [
+            *job.split(),
+            "--isolated",
+            "--no-cache",
+            "--quiet",
+            "--line-length=100",
+            str(file),
+        ]
         subprocess.run([sys.executable, "-m", "ruff", *words], capture_output=True, check=False)
 
 

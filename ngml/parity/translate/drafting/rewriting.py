@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
+from typing import Any
 
 from ngml.parity.source import tree
 from ngml.parity.source.parser import parse
@@ -75,3 +76,16 @@ def _opened(node: Expression, texts: Callable[[], dict[str, str]]) -> Iterator[E
             yield from (*checks, *_steps(value, dict))
         case _:
             yield node
+
+
+def with_defaults(definition: tree.Definition) -> list[Statement]:
+    """Return a function's body, after an `if` for each parameter that has a default."""
+    at, first = definition.start, list[Statement]()
+    where: dict[str, Any] = {"at": at, "end": at, "lines": definition.lines[:1]}
+    for name, value in definition.defaults.items():
+        given = tree.Index(at, tree.Name(at, "exist"), [tree.String(at, name)])
+        setting = tree.Evaluate(tree.Assign(at, [tree.Name(at, name)], "=", value), **where)
+        first.append(
+            tree.Choice(None, [tree.Branch(tree.Unary(at, "!", given), [setting])], **where)
+        )
+    return [*first, *definition.body]

@@ -9,7 +9,7 @@ from typing import Protocol
 from ngml.parity.script.original.functions import Function
 from ngml.parity.source import tree
 from ngml.parity.translate.drafting.evidence import Seen, Signature, Target, Trace
-from ngml.parity.translate.drafting.rewriting import rewritten
+from ngml.parity.translate.drafting.rewriting import rewritten, with_defaults
 from ngml.parity.translate.drafting.variables import Variables
 from ngml.parity.translate.values.code import ByHand, Value, Variable
 from ngml.parity.translate.values.types import (
@@ -26,13 +26,12 @@ from ngml.parity.translate.values.types import (
     join,
 )
 
-MODULES = "contextlib copy functools inspect itertools math os pathlib re sys time warnings"
+MODULES = "contextlib copy functools inspect itertools math os pathlib re sys warnings"
 # What a translation or its helpers may name, so that a variable or a function may not.
-_RESERVED = frozenset(
-    f"""{MODULES} np scipy suppress abs all any bool callable chr complex dict enumerate float format
-    hasattr int isinstance len list map max min next open ord print range set slice sorted str sum
-    tuple type zip Exception NotImplementedError TypeError ValueError""".split()
-) | set(keyword.kwlist)
+_BUILT_IN = """abs all any bool callable chr complex dict enumerate float format getattr hasattr int
+    isinstance len list map max min next open ord print range set slice sorted str sum tuple type
+    zip Exception NotImplementedError TypeError ValueError"""
+_RESERVED = {*MODULES.split(), "np", "scipy", "suppress", *_BUILT_IN.split(), *keyword.kwlist}
 
 
 class Surroundings(Protocol):
@@ -70,7 +69,7 @@ class Scope:
     ) -> None:
         self.function, self.definition, self.seen = function, function.definition, seen
         self.around, self.is_oriented = around, is_oriented
-        self.body = rewritten(self.definition.body, lambda: self.trace.texts)
+        self.body = rewritten(with_defaults(self.definition), lambda: self.trace.texts)
         self.variables = Variables(self.definition, self.body)
         self.uses = list(tree.expressions(self.body))
         self.names = {each.name for each in self.uses if isinstance(each, tree.Name)}
@@ -78,7 +77,8 @@ class Scope:
         asked = (args for name, args in map(tree.as_call, self.uses) if name == "isempty")
         self.tested = {each.name for args in asked for each in args if isinstance(each, tree.Name)}
         self.may_be_empty = False  # the variable that is being assigned is among those
-        self.inputs = [name for name in self.definition.inputs if name != "varargin"]
+        named = (name for name in self.definition.inputs if name != "varargin")
+        self.parameters = list(map(self.variables.parameter, named))
         self.is_settled = self.is_last_try = False
         self.guessed: set[Variable] = set()
         self.created: set[str] = set()  # the parts of containers that are made as they are set
@@ -91,7 +91,8 @@ class Scope:
     def begin(self) -> None:
         """Start a pass."""
         self.is_settled, self.counts_arguments = True, False
-        self.first_optional = len(self.inputs)
+        self.first_optional = len(self.parameters)
+        self.counting = sum(each.counts for each in self.variables)
         self.line, self.at, self.loops = self.definition.lines[0], 0, list[int]()
         self.by_hand: list[Note] = []
         self.guesses: list[Note] = []
@@ -109,14 +110,30 @@ class Scope:
     def trace(self) -> Trace:
         return self.seen.trace()
 
+    def callee(self, name: str) -> Function | None:
+        """Return the user's function of this name, if there is one."""
+        return self.around.find(name, self.function)
+
+    def is_function(self, node: tree.Expression) -> bool:
+        return isinstance(node, tree.Name) and not self.variables.of(node)
+
+    def assigned(self, node: tree.Expression) -> Variable:
+        """Return the variable that a name on the left of `=` stands for."""
+        if isinstance(node, tree.Name) and (variable := self.variables.of(node)):
+            return variable
+        raise ByHand("code that is never reached")
+
+    def assignments_to(self, name: str) -> list[int]:
+        """Return the offsets at which a name, or a part of it, is assigned."""
+        assignments = (each for each in self.uses if isinstance(each, tree.Assign))
+        return [each.at for each in assignments if name in map(tree.variable_of, each.targets)]
+
     def name(self, variable: Variable) -> str:
         """Return a variable's name in Python."""
         if variable.name in self.definition.persistents:
             return f"_{self.around.name_of(self.function)}_{variable.name}"
         name = safe_name(variable.name)
-        return (
-            f"{name}_" if name in self._called and self.around.find(name, self.function) else name
-        )
+        return f"{name}_" if name in self._called and self.callee(name) else name
 
     def type_of(self, variable: Variable) -> Type | None:
         type = variable.type

@@ -177,7 +177,7 @@ class Variables:
             self._read(state, loop.values)
         top, breaks = state, list[State]()
         while True:
-            self._loops.append((breaks, continues := []))
+            self._loops.append((breaks, continues := list[State]()))
             inside = self._assign(top, loop.targets) if isinstance(loop, tree.For) else top
             bottom = _merged([self._run(loop.body, inside), *continues])
             self._loops.pop()
@@ -195,9 +195,8 @@ def is_raise(statement: Statement) -> bool:
     if not isinstance(statement, tree.Evaluate):
         return False
     name, arguments = tree.as_call(statement.value)
-    return name == "print_usage" or (
-        name == "error" and isinstance((arguments or [0])[0], tree.String)
-    )
+    has_message = bool(arguments) and isinstance(arguments[0], tree.String)
+    return name == "print_usage" or (name == "error" and has_message)
 
 
 def _merged(states: Iterable[State]) -> State:

@@ -12,7 +12,7 @@ from importlib.resources import files
 @cache
 def sources() -> dict[str, str]:
     """Return each helper's code by its name."""
-    found = {}
+    found: dict[str, str] = {}
     for topic in "checking", "arrays", "statistics", "algebra", "text":
         module = ast.parse((files(__name__) / f"{topic}.py").read_text(encoding="utf-8"))
         for node in ast.walk(module):

@@ -29,8 +29,8 @@ def _colon(first: Any, step: Any, limit: Any) -> Any:
 def _put(a: Any, where: Any, values: Any) -> Any:
     """Assign to a part of an array, which grows with zeros to hold it."""
     sizes = list(a.shape)
-    places = where if isinstance(where, tuple) else (where,)
-    places = [np.flatnonzero(p) if getattr(p, "dtype", 0) == np.dtype(bool) else p for p in places]
+    where = where if isinstance(where, tuple) else (where,)
+    places = [np.flatnonzero(p) if getattr(p, "dtype", 0) == np.dtype(bool) else p for p in where]
     spare = list(np.shape(values))
     for axis, place in enumerate(places):
         if isinstance(place, slice):

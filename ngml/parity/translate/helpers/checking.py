@@ -43,15 +43,15 @@ def _as(kind: Any, x: Any, name: str = "a value") -> Any:
             return "" if kind == "text" else type(kind)()
     elif a.dtype.kind in "biuf" or (a.dtype.kind == "c" and "complex" in kind):
         words = kind.split()
-        dtype = {"integer": int, "logical": bool, "complex": complex}.get(words[0], float)
+        dtype = np.dtype({"integer": int, "logical": bool, "complex": complex}.get(words[0], float))
         with np.errstate(invalid="ignore"):
             b = a.astype(dtype, copy=False)
         is_nothing = a.shape == (0, 0) and "empty" not in words
-        if (dtype is float or np.array_equal(a, b, equal_nan=True)) and not is_nothing:
+        if (dtype.kind == "f" or np.array_equal(a, b, equal_nan=True)) and not is_nothing:
             axes = {"row": 1, "column": 0, "vector": int(a.shape[:1] == (1,))}
             along = next((axes[word] for word in words if word in axes), None)
             if "scalar" in words and a.size == 1:
-                return b.item() if dtype in (int, bool) else b.flat[0]
+                return b.item() if dtype.kind in "ib" else b.flat[0]
             if "empty" in words and a.size == 0 and not ("matrix" in words and a.ndim == 2):
                 return b.reshape((0,) * (3 if "3-D" in words else 2 if "matrix" in words else 1))
             if "3-D" in words and a.ndim in (0, 2, 3):

@@ -1,5 +1,6 @@
 """Helpers for rounding, order and sets. The places that they return count from 0."""
 
+import itertools
 import math
 from typing import Any
 
@@ -70,7 +71,7 @@ def _member(a: Any, among: Any) -> Any:
     return (places >= 0)[()], places[()]
 
 
-def _variance(a: Any, axis: int = 0, ddof: int = 1, keepdims: bool = False) -> Any:
+def _variance(a: Any, axis: int = 0, ddof: int = 1, keepdims: Any = False) -> Any:
     """Return the variance. That of one value is 0."""
     return np.var(a, axis, ddof=ddof * (a.shape[axis] > 1), keepdims=keepdims)
 
@@ -105,3 +106,8 @@ def _is_prime(n: Any) -> Any:
         k > 1 and all(k % d for d in range(2, math.isqrt(k) + 1)) for k in map(int, np.ravel(n))
     ]
     return np.reshape(tests, np.shape(n)).astype(bool)[()]
+
+
+def _combinations(v: Any, k: int) -> Any:
+    """Return each choice of k elements as a row."""
+    return np.array(list(itertools.combinations(v, k)), v.dtype).reshape(-1, k)

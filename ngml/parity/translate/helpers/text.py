@@ -33,7 +33,8 @@ def _sprintf(template: str, *args: Any) -> str:
                 return out
             x, spec, kind = values.pop(0) if values else "", piece[:-1].rstrip("l"), piece[-1]
             if isinstance(x, str) and x and kind != "s" and (kind == "c" or len(x) == 1):
-                x, values = ord(x[0]), [*map(ord, x[1:]), *values]
+                values[:0] = map(ord, x)
+                x = values.pop(0)
             if isinstance(x, str):
                 out += (spec + "s") % x
             elif not np.isfinite(x):

@@ -178,7 +178,7 @@ _add("bitshift=np.floor({0:*} * np.exp2({1}))", WHOLE)
 patterns(
     """
     nchoosek(one, one) -> scalar: np.round(scipy.special.binom({0}, {1}))
-    nchoosek(vector, count) -> like matrix: np.array(list(itertools.combinations({0}, {1}))).reshape(-1, {1})
+    nchoosek(vector, count) -> like matrix: _combinations({0}, {1})
     primes(count) -> integer row: np.flatnonzero(_is_prime(np.arange({0:+} + 1)))
     psi(count, one) -> scalar: scipy.special.polygamma({0}, {1})[()]
     isreal(numbers) -> truth: np.all(np.isreal({0}))

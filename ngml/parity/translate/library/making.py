@@ -116,6 +116,16 @@ def _eye(_: Call, *args: Value) -> Value:
     return Value(f"np.eye({listed(sizes[: 2 - is_square])})", array(MATRIX, WHOLE))
 
 
+@built_in("linspace")
+def _linspace(_: Call, first: Value, last: Value, count: Value | None = None) -> Value | None:
+    if not (first.type.is_one and last.type.is_one):
+        return None
+    count = as_count(count or number(100))
+    if count.constant is None or count.constant < 2:  # Octave gives a lone point at the end
+        first = Value(f"{first:or} if {count:|} > 1 else {last}", first.type)
+    return Value(f"np.linspace({first}, {last}, {count})", array(ROW))
+
+
 @built_in("colon")
 def _colon(_: Call, first: Value, second: Value, third: Value | None = None) -> Value:
     return operators.colon(first, second, third) if third else operators.colon(first, None, second)
@@ -163,8 +173,6 @@ def _accumarray(_: Call, places: Value, values: Value, size: Value | None = None
 
 patterns(
     """
-    linspace(scalar, scalar) -> row: np.linspace({0}, {1}, 100)
-    linspace(scalar, scalar, count) -> row: np.linspace({0}, {1}, {2}) if {2:+} > 1 else np.full(1, {1}, float)
     logspace(scalar, scalar) -> row: np.logspace({0}, {1}, 50)
     logspace(scalar, scalar, count) -> row: np.logspace({0}, {1}, {2})
     randperm(count) -> index row: np.random.permutation({0})

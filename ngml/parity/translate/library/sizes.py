@@ -102,6 +102,10 @@ def _ndims(_: Call, x: Value) -> Value:
 
 @built_in("isempty")
 def _isempty(_: Call, x: Value) -> Value:
+    return _emptiness(x)
+
+
+def _emptiness(x: Value) -> Value:
     if x.type.kind is Kind.FUNCTION and EMPTY in x.type.maybe:
         return Value(f"not callable({x})", TRUTH, "not")
     return operators.binary("==", count_of(x), number(0))
@@ -151,7 +155,7 @@ def _is_kind(call: Call, x: Value) -> Value:
         and x.type.kind is not Kind.NUMBER
         and kinds & {x.type.kind, Kind.NUMBER}
     ):
-        is_empty = _isempty(call, x)
+        is_empty = _emptiness(x)
         return operators.unary("!", is_empty) if x.type.kind in kinds else is_empty
     return truth(x.type.kind in kinds)
 
@@ -184,6 +188,10 @@ def _class(call: Call, x: Value) -> Value | None:
 
 @built_in("isequal")
 def _isequal(_: Call, a: Value, b: Value) -> Value:
+    return is_equal(a, b)
+
+
+def is_equal(a: Value, b: Value) -> Value:
     if a.type.kind is b.type.kind is Kind.TEXT or (a.type.is_one and b.type.is_one):
         return Value(f"{a:|} == {b:|}", TRUTH, "==")
     if Kind.NUMBER not in (a.type.kind, b.type.kind) or a.type.is_open or b.type.is_open:

@@ -55,6 +55,12 @@ class Variable:
     counts: bool = False
     follows: frozenset[str] | None = None
 
+    @property
+    def may_count_from_zero(self) -> bool:
+        """Whether it is a subscript that nothing else relies on."""
+        is_seen_outside = self.is_output or self.is_parameter or self.is_shared
+        return self.is_subscript and self.definitions == 1 and not is_seen_outside
+
 
 @dataclass(slots=True)
 class Value:

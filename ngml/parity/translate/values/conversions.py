@@ -49,7 +49,7 @@ def described(type: Type, fields: set[str] | None = None) -> object:
             return "text"
         case Kind.STRUCT:
             used = ((n, t) for n, t in type.fields if fields is None or n in fields)
-            return {n: words for n, t in used if (words := described(t, fields)) is not None}
+            return {n: kind for n, t in used if (kind := described(t, fields)) is not None}
         case Kind.CELL if type.shape is MATRIX:
             return [[type.item and described(type.item, fields)]]
         case Kind.CELL if type.items:

@@ -189,8 +189,8 @@ def _arithmetic(operator: str, left: Value, right: Value) -> Value:
         if left.constant is not None and operator == "+":
             return right.plus(left.constant)
         shift = left.shift + (right.shift if operator == "+" else -right.shift)
-        bare = (replace(each, shift=0) for each in (left, right))
-        return replace(_elementwise(operator, *bare, element=INT), shift=shift)
+        left, right = replace(left, shift=0), replace(right, shift=0)
+        return replace(_elementwise(operator, left, right, INT), shift=shift)
     if operator == "**" and right.constant not in (0, 1, 2, 3):  # an integer would overflow
         left = as_float(left) if right.type.element < WHOLE else left
         element = max(element, REAL)
