@@ -56,6 +56,7 @@ class Assignments:
         variable = scope.assigned(target)
         value, name = self._as_seen(value, variable), scope.name(variable)
         self._follow(variable, value)
+        variable.starts_as_scalar |= value.type.shape is SCALAR
         variable.shift = int(keeps_shift and value.shift == 1 and variable.may_count_from_zero)
         type = scope.widen(variable, value.type)
         value = self._fitted(value.plus(-1) if variable.shift else value, type)

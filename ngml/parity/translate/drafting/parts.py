@@ -111,7 +111,8 @@ class Part:
 
     def _grows(self, base: Value) -> bool:
         """Whether a subscript may lie past the end: it starts small, or a run showed that."""
-        starts_small = {base.type.shape, *base.type.maybe} & {EMPTY, SCALAR}
+        starts_small = base.type.shape in (EMPTY, SCALAR) or EMPTY in base.type.maybe
+        starts_small |= self._variable.starts_as_scalar
         return (
             bool(starts_small or base.type.items) or self._variable.name in self._scope.trace.grown
         )

@@ -51,7 +51,7 @@ class Variable:
     is_shared: bool = False
     is_subscript: bool = False
     may_be_unset: bool = False
-    grows: bool = False
+    starts_as_scalar: bool = False
     counts: bool = False
     follows: frozenset[str] | None = None
 

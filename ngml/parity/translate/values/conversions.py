@@ -114,7 +114,9 @@ def as_element(value: Value, element: Element) -> Value:
     if value.type.shape is SCALAR or value.follows:
         cast = f"np.{DTYPES[element]}{ {BOOL: '_', COMPLEX: '128'}.get(element, '64') }"
         return Value(f"{cast}({value})", type, follows=value.follows)
-    if value.code.startswith(("np.zeros(", "np.ones(", "np.array([")) and _is_one_call(value):
+    if value.code.startswith(("np.zeros(", "np.ones(", "np.empty(", "np.array([")) and _is_one_call(
+        value
+    ):
         return Value(f"{value.code[:-1]}, dtype={DTYPES[element]})", type)
     return Value(f"{value:.}.astype({DTYPES[element]})", type)
 
