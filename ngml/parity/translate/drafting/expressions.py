@@ -1,7 +1,6 @@
 """Translating an expression."""
 
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import replace
 
 from ngml.parity.source import tree
@@ -43,12 +42,6 @@ _APPLYING = {"arrayfun", "cellfun", "bsxfun", "feval"}
 _ABOUT_COMPLEX = {"isreal", "iscomplex", "real", "imag", "complex", "conj", "angle"}
 
 
-class Inline(Value):
-    """A function that is written out where it is applied, so that it needs no code of its own."""
-
-    node: Expression
-
-
 class Expressions:
     """Translates the expressions of one function."""
 
@@ -61,7 +54,7 @@ class Expressions:
     def value(self, node: Expression) -> Value:
         """Return the one value of an expression."""
         value = single(self.values(node, 1))
-        if isinstance(value, Size):
+        if isinstance(value.made_of, Size):
             self.scope.pinned |= value.follows
         return value
 
@@ -69,10 +62,7 @@ class Expressions:
         """Return the value of an expression on whose shape the code relies."""
         value = self.value(node)
         self.scope.pinned |= value.follows
-        if value.follows:
-            value = copy(value)
-            value.follows = frozenset()
-        return value
+        return replace(value, follows=frozenset()).made(value.made_of) if value.follows else value
 
     def values(self, node: Expression, outputs: int) -> Value:
         """Return an expression that is asked for so many outputs. It may give more."""
@@ -159,8 +149,8 @@ class Expressions:
 
         def bound(part: Expression) -> Value:
             value = as_numbers(self.fixed(part))
-            if isinstance(value, Size):
-                return value.dimensions()[0]
+            if isinstance(value.made_of, Size):
+                return value.made_of.dimensions()[0]
             return (
                 value
                 if value.type.shape is SCALAR
@@ -239,8 +229,7 @@ class Expressions:
             and nodes
             and isinstance(nodes[0], tree.Lambda | tree.FunctionHandle | tree.String)
         ):
-            inline = Inline("", FUNCTION)
-            inline.node = nodes[0]
+            inline = Value("", FUNCTION).made(nodes[0])  # it is written out where it is applied
             return self._apply_named(name, [inline, *map(self.value, nodes[1:])], outputs)
         if name in FILLED and not is_own and len(nodes) == 1:  # zeros(size(x)) suits any shape of x
             return self._apply_named(name, [single(self.values(nodes[0], 1))], outputs)
@@ -263,9 +252,9 @@ class Expressions:
         return value
 
     def _apply(self, function: Value, args: Sequence[Value], outputs: int) -> Value:
-        if not isinstance(function, Inline):
+        node = function.made_of
+        if not isinstance(node, Expression):
             return call_handle(self.scope, as_kind(function, Kind.FUNCTION), args, outputs)
-        node = function.node
         if isinstance(node, tree.FunctionHandle | tree.String):
             name = node.name if isinstance(node, tree.FunctionHandle) else node.value
             return self._apply_named(name, args, outputs)

@@ -26,6 +26,7 @@ _DISPLAY = DRAWING | {"axis", "caxis", "clc", "colormap", "contour", "contourf",
 _DISPLAY |= {"xlim", "ylim", "zlim"}
 _ROOM = 88  # for a statement and its comment, before they are indented
 _REASONS = {
+    ByHand: "{0}",
     RecursionError: "an expression that is too long",
     WhichWayError: "a vector that may be a row or a column",
 }
@@ -99,10 +100,10 @@ class Statements:
             lines = translate()
             if any(WHICH_WAY in line for line in lines):
                 raise WhichWayError
-        except (ByHand, RecursionError, WhichWayError) as error:
+        except Exception as error:  # even a fault of ours is to cost only this statement
             if isinstance(error, WhichWayError) and not scope.is_oriented:
                 raise
-            why = _REASONS.get(type(error), str(error))
+            why = _REASONS.get(type(error), "{0!r}, a fault in ngml").format(error)
             del scope.guesses[before:]
             scope.by_hand.append(Note(scope.line, why))
             line = form.format(self._unknown(targets) or "_", f"_by_hand({source!r})")

@@ -92,7 +92,7 @@ def _flip(call: Call, x: Value, dim: Value | None = None) -> Value | None:
 @built_in("circshift")
 def _circshift(_: Call, x: Value, by: Value, dim: Value | None = None) -> Value | None:
     x = as_numbers(x)
-    if isinstance(by, Listed) or dim:
+    if not by.type.is_one or dim:
         axis = as_count(dim).plus(-1) if dim else "(0, 1)"
         whole = x if x.type.shape is CUBE else as_matrix(x)
         rolled = Value(f"np.roll({whole}, {as_integers(by)}, axis={axis})", whole.type)
@@ -118,7 +118,9 @@ def _cat(_: Call, dim: Value, *parts: Value) -> Value | None:
 
 @built_in("permute")
 def _permute(_: Call, x: Value, order: Value) -> Value | None:
-    axes = [each.constant for each in order.parts] if isinstance(order, Listed) else []
+    axes = (
+        [each.constant for each in order.made_of.parts] if isinstance(order.made_of, Listed) else []
+    )
     if axes == [2, 1]:
         return operators.transposed(x)
     if set(axes) != {1, 2, 3}:

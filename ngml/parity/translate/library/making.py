@@ -46,10 +46,11 @@ _SINGLES = {"zeros": number(0), "ones": number(1), "true": truth(True), "false":
 
 def dimensions(args: Sequence[Value]) -> list[Value]:
     """Return the sizes in the arguments of `zeros`, `reshape` and the like. `[]` is −1."""
-    if len(args) == 1 and isinstance(args[0], Size):
-        return args[0].dimensions()
-    if len(args) == 1 and isinstance(args[0], Listed):
-        args = args[0].parts
+    made_of = _made_of(args)
+    if isinstance(made_of, Size):
+        return made_of.dimensions()
+    if isinstance(made_of, Listed):
+        args = made_of.parts
     elif len(args) == 1 and not as_numbers(args[0]).type.is_one:
         return [Value(f"*{as_integers(as_flat(args[0])):.}", Type(element=INT))]
     sizes = [number(-1) if each.type.is_nothing else as_count(each) for each in args]
@@ -62,8 +63,8 @@ def dimensions(args: Sequence[Value]) -> list[Value]:
 
 def layout(args: Sequence[Value]) -> tuple[str, Type]:
     """Return NumPy's shape for these sizes, and the type of such an array."""
-    if len(args) == 1 and isinstance(args[0], Size):
-        like = args[0].of
+    if isinstance(size := _made_of(args), Size):
+        like = size.of
         if like.type.kind is Kind.NUMBER and not like.type.is_nothing:
             is_array = like.type.shape is not SCALAR and not like.follows
             code = f"{like:.}.shape" if is_array else f"np.shape({like})"
@@ -78,9 +79,13 @@ def layout(args: Sequence[Value]) -> tuple[str, Type]:
     return (listed(kept) if len(kept) == 1 else f"({listed(kept)})"), array(shape)
 
 
+def _made_of(args: Sequence[Value]) -> object:
+    return args[0].made_of if len(args) == 1 else None
+
+
 def _shaped_like(args: Sequence[Value], value: Value) -> Value:
     """An array of another's size follows that one."""
-    is_like = len(args) == 1 and isinstance(args[0], Size)
+    is_like = isinstance(_made_of(args), Size)
     return replace(value, follows=args[0].follows) if is_like else value
 
 
@@ -101,7 +106,7 @@ def _filled(call: Call, *args: Value) -> Value | None:
 
 @built_in("randi")
 def _randi(_: Call, top: Value, *sizes: Value) -> Value:
-    low, high = top.parts if isinstance(top, Listed) else (number(1), top)
+    low, high = top.made_of.parts if isinstance(top.made_of, Listed) else (number(1), top)
     shape, type = layout(sizes)
     size = "" if shape == "()" else f", size={shape}"
     return Value(

@@ -1,6 +1,7 @@
 """Functions along a dimension. Unless it is given, that is the first whose length is not 1."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from ngml.parity.translate.library.elementwise import mapped
 from ngml.parity.translate.library.table import Call, built_in, option, outputs, patterns
@@ -37,7 +38,7 @@ from ngml.parity.translate.values.types import (
 _TWICE = {"np.sum", "np.prod", "np.any", "np.all", "np.nanmax", "np.nanmin", "np.mean"}
 
 
-class Reduced(Value):
+class Reduced(NamedTuple):
     """A matrix reduced along its first dimension. To do that again is to reduce all of it."""
 
     function: str
@@ -78,15 +79,16 @@ def remaining(x: Value, dim: Value | None, axis: int | None, element: Element) -
 
 
 def reduced(function: str, x: Value, dim: Value | None, element: Element, *options: str) -> Value:
-    if isinstance(x, Reduced) and x.function == function and function in _TWICE and not dim:
-        return Value(f"{function}({x.matrix})", array(SCALAR, element))
+    inner = x.made_of
+    if isinstance(inner, Reduced) and inner.function == function in _TWICE and not dim:
+        return Value(f"{function}({inner.matrix})", array(SCALAR, element))
     if x.type.is_one and function in _TWICE and x.type.element is not BOOL and element is not BOOL:
         return x.retyped(x.type)
     code, x, axis = along(function, x, dim, *options)
     type, stays = remaining(x, dim, axis, element)
-    value = Reduced(f"{code[:-1]}, keepdims=True)" if stays else code, type)
-    value.function, value.matrix = function if x.type.shape is MATRIX and not stays else "", x
-    return value
+    if stays:
+        return Value(f"{code[:-1]}, keepdims=True)", type)
+    return Value(code, type).made(Reduced(function, x) if x.type.shape is MATRIX else None)
 
 
 @built_in("sum prod")

@@ -1,5 +1,7 @@
 """Asking for a value's size or kind. An answer that is settled when translating is a constant."""
 
+from typing import NamedTuple
+
 from ngml.parity.translate.library.table import Call, built_in, outputs
 from ngml.parity.translate.values import operators
 from ngml.parity.translate.values.code import Value, listed, number, text, truth
@@ -43,7 +45,7 @@ _CLASSES |= {"float": "isfloat", "integer": "isinteger", "single": "isinteger"}
 WHICH_WAY = "_which_way"  # stands for the size of a vector that may lie either way
 
 
-class Size(Value):
+class Size(NamedTuple):
     """The whole size of `of`, which is not worked out if it only gives another array its shape."""
 
     of: Value
@@ -69,9 +71,7 @@ def _size(call: Call, x: Value, dim: Value | None = None) -> Value:
     is_whole = x.type.kind is Kind.NUMBER and x.type.shape in (MATRIX, CUBE)
     is_open = x.type[:2] == (Kind.NUMBER, VECTOR)
     code = f"{x:.}.shape" if is_whole else WHICH_WAY if is_open else f"[{listed(_both(x))}]"
-    size = Size(f"np.array({code})", array(ROW, INT), follows=x.follows)
-    size.of = x
-    return size
+    return Value(f"np.array({code})", array(ROW, INT), follows=x.follows).made(Size(x))
 
 
 def _both(x: Value) -> list[Value]:

@@ -74,6 +74,7 @@ class Value:
     follows: it was made element by element from these parameters, and from scalars.
     reads: the variables that must be whole for it to be.
     spreads: it is a list that stands for its items, as `c{:}` does.
+    made_of: how it came about, where that lets what uses it be simpler. A changed value forgets.
     """
 
     code: str
@@ -86,6 +87,7 @@ class Value:
     follows: frozenset[str] = frozenset()
     reads: frozenset[Variable] = frozenset()
     spreads: bool = False
+    made_of: object = field(default=None, init=False)
 
     def __format__(self, operator: str) -> str:
         code, sign = self.code, self.sign
@@ -103,6 +105,10 @@ class Value:
         if self.constant is not None:
             return number(self.constant + n)
         return replace(self, shift=self.shift + n)
+
+    def made(self, of: object) -> Value:
+        self.made_of = of
+        return self
 
     def retyped(self, type: Type) -> Value:
         """Return the same Python value, which now stands for another Octave value."""

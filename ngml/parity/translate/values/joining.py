@@ -1,6 +1,7 @@
 """Joining values in square brackets and in braces."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ngml.parity.translate.values.code import (
     ByHand,
@@ -39,7 +40,7 @@ from ngml.parity.translate.values.types import (
 )
 
 
-class Listed(Value):
+class Listed(NamedTuple):
     """A row or column of scalars, which is taken apart again if it is a list of sizes."""
 
     parts: Sequence[Value]
@@ -103,11 +104,8 @@ def _numbers(parts: list[Value], types: list[Type], way: Shape) -> Value:
     if VECTOR in shapes:
         raise WhichWayError
     if all(each.is_one for each in types):
-        if any(each.spreads for each in parts):
-            return Value(f"np.array([{listed(parts)}])", array(way, element))
-        value = Listed(f"np.array([{listed(parts)}])", array(way, element))
-        value.parts = parts
-        return value
+        value = Value(f"np.array([{listed(parts)}])", array(way, element))
+        return value if any(each.spreads for each in parts) else value.made(Listed(parts))
     if shapes <= {SCALAR, way}:
         if len(parts) == 2 and not any(each.spreads for each in parts):
             return Value(f"np.append({listed(parts)})", array(way, element))

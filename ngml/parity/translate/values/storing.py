@@ -24,6 +24,7 @@ from ngml.parity.translate.values.types import (
     Kind,
     Shape,
     Type,
+    item_of,
 )
 
 
@@ -45,6 +46,8 @@ def stored(base: Value, subscripts: Sequence[Subscript], value: Value, grows: bo
         )
     if base.type.kind is not Kind.NUMBER:
         raise ByHand(f"assigning numbers to a part of a {base.type.kind}")
+    if base.type.narrow:
+        raise ByHand("assigning to an array of an integer class, or of single precision")
     value = as_numbers(value)
     if base.type.element is BOOL and not base.type.is_nothing and value.constant in (0, 1):
         value = truth(bool(value.constant))  # a mask stays a mask
@@ -85,14 +88,8 @@ def deleted(base: Value, subscripts: Sequence[Subscript]) -> Change:
             if where.listed
             else f"del {base}[{where.code}]"
         )
-        return Change(
-            code,
-            type._replace(
-                shape=ROW if type.shape is SCALAR else type.shape,
-                items=(),
-                item=type.item or (type.items or [None])[0],
-            ),
-        )
+        shape = ROW if type.shape is SCALAR else type.shape
+        return Change(code, type._replace(shape=shape, items=(), item=item_of(type)))
     if type.shape in (SCALAR, EMPTY):
         return Change("", type.shaped(ROW, EMPTY))
     if type.shape in FLAT:
