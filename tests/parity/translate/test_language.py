@@ -20,7 +20,7 @@ A(2, r > 0) ¦ A(c > 0, r > 0) ¦ A([1, 2; 3, 4]) ¦ A(2:5) ¦ r(end:-1:1) ¦ r(
 r(k') ¦ r([1, 2; 3, 4]) ¦ r(1, :) ¦ c(2, :) ¦ r([1, 1], :) ¦ c(:, ones(1, 2)) ¦ x(1) ¦ x([1, 1]) ¦ r([]) ¦ r(x > 0) ¦ r(end / 2)
 T(:, :, 2) ¦ T(1, 2, 2) ¦ T(:, 2, 1) ¦ T(1, :, :) ¦ T(:, [1, 3], 2) ¦ T(1, [1, 3], 2) ¦ T(7) ¦ w(end:-1:2) ¦ w(k) ¦ w(w > 'o') ¦ L{end} ¦ L(k) ¦ L(2)
 q = cell(2, n); q{2, 3} = r; y = q{2, 3}; z = size(q); u = isempty(q{1, 3}); ¦ q = {x, n; 1, 2}'; y = q{1, 2}; z = q(:, 1); u = q(2, :);
-y(r > 1) = x; ¦ sum(sum(A)') ¦ zeros([2, n]') ¦ zeros(size(A) + 1) ¦ c(2:size(c)) ¦ 1:k ¦ s.v(2) ¦ s.('a') ¦ s(1).a
+y(r > 1) = x; ¦ sum(sum(A)') ¦ zeros([2, n]') ¦ zeros(size(A) + 1) ¦ y = r > 0; y |= k > 2; z = r; z .*= k; z ./= x; z .^= 2; ¦ c(2:size(c)) ¦ 1:k ¦ s.v(2) ¦ s.('a') ¦ s(1).a
 y = r; y(2) = 9; z = r; ¦ y = r; r(2) = 9; z = r; ¦ y = A'; A(1) = 0; z = A; ¦ y = A(:, 1); y(1) = 0; z = A; ¦ y = s; y.v(1) = 0; z = s;
 y = s; s.a = 2; z = s; ¦ y = {r}; r(1) = 0; z = r; ¦ y = {r}; y{1}(2) = 0; z = r; ¦ f = @() r(1) * x; r(1) = 0; x = 0; y = f(); z = r + x;
 y = 1:3; y(2) = x; ¦ y = r > 0; y(1) = 0; z = r(y); ¦ y = A; y(y < 0) = 0; ¦ y = A; y(y < 0) = 1:3; ¦ y = A; y(k(2:end)) = c; ¦ y = A; y(:) = 1:12;
@@ -110,3 +110,9 @@ def test_no_expression_gives_a_wrong_result_for_other_sizes(session, tmp_path_fa
             except ValueError, IndexError:
                 fault = "it raised on the very values that it was made for" * (cut is cuts[0])
             assert not fault, f"{trial.source}{cut}\n{trial.drafts[0].code}"
+
+
+def test_the_dotted_sums_of_older_octaves_are_sums(tmp_path):
+    trial = Trial("y = r; y .+= k; y .-= x .+ 1;")
+    assert trial.translate(tmp_path) == []
+    assert trial.run()[0].tolist() == [3, -4, 0, 2]

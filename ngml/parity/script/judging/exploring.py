@@ -209,11 +209,15 @@ class Explorer:
 def is_silent(judged: Judged) -> bool:
     """Whether the port gave a wrong result rather than an error, and not at an edge.
 
-    The edges are an empty input, and one at which Octave's own result jumps.
+    The edges are an array that is empty or all alike, where rounding breaks ties, and an input at
+    which Octave's own result jumps.
     """
-    has_empty = any(getattr(value, "size", 1) == 0 for _, value in leaves(judged.sample.args))
+    arrays = (value for _, value in leaves(judged.sample.args) if isinstance(value, np.ndarray))
+    is_blank = any(
+        not each.size or (each.size > 1 and np.all(each == each.flat[0])) for each in arrays
+    )
     message = judged.comparison.message
-    return not (has_empty or message.startswith(RAISED) or ON_EDGE in message)
+    return not (is_blank or message.startswith(RAISED) or ON_EDGE in message)
 
 
 def _kind(judged: Judged) -> tuple[Outcome, str, bool]:

@@ -38,7 +38,7 @@ from ngml.parity.translate.values.types import (
 )
 
 _COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
-_ELEMENTWISE = {"+": "+", "-": "-", ".*": "*", "./": "/", ".^": "**"}
+_ELEMENTWISE = {".+": "+", ".-": "-", "+": "+", "-": "-", ".*": "*", "./": "/", ".^": "**"}
 _OPPOSITES = {
     "==": "!=",
     "!=": "==",
@@ -108,7 +108,9 @@ def binary(operator: str, left: Value, right: Value) -> Value:
         return _arithmetic("/", left, _fixed(right))
     if operator == "/":
         return transposed(_solved(transposed(right), transposed(left)))
-    return _solved(left, right)
+    if operator == "\\":
+        return _solved(left, right)
+    raise ByHand(f"the operator {operator}")
 
 
 def unary(operator: str, value: Value) -> Value:
