@@ -99,7 +99,9 @@ def _judged(
 ) -> list[Row]:
     """Compare the functions that have these names in the translation, with no setting to help."""
     tasks = {
-        function: replace(task, options=Options(python=names[function], guard="_as"))
+        function: replace(
+            task, options=Options(python=names[function], guard="_as"), indices=frozenset()
+        )
         for function, task in tasks_of(run, Settings()).items()
         if function in names
     }

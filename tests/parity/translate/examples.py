@@ -26,6 +26,8 @@ fft2(A) ¦ ifft2(A) ¦ bincoeff(k + 2, 2) ¦ isprime(k) ¦ nchoosek(r, 2) ¦ pri
 [y, z, u] = cart2sph(r, k, r); ¦ [y, z, u] = sph2cart(r, k, r); ¦ hankel(c) ¦ hankel(c, [7.25, r]) ¦ full(spdiags(S, -1:1, 3, 3))
 full(spdiags(S, 0:2, 3, 5)) ¦ polyint(r) ¦ isdiag(S) ¦ conv2(A, S(1:2, :), 'same') ¦ ostrsplit(w, 'ow') ¦ mat2str(A) ¦ dec2bin(n, 4)
 y = min(r(r > 9)); z = isempty(y); ¦ cell(2, n)
+[y, z] = ismember(A(2, :), [A; r], 'rows'); ¦ [y, z] = ismember([r; A], A, 'rows'); ¦ factor(n * 20) ¦ str2num('2.5')
+if x > 1, q = A; else, q = L; end, y = length(q);
 acosh(k) ¦ factorial(k) ¦ beta(p, x) ¦ betaln(p, x) ¦ gammainc(p, x) ¦ betainc(p, x, n) ¦ besselj(n, p)
 besseli(n, p) ¦ psi(1, x) ¦ psi(1, p) ¦ gcd(k, 6) ¦ lcm(k, 6) ¦ bitand(k, 2) ¦ bitor(k, 2) ¦ bitxor(k, 2)
 bitshift(k, -1) ¦ nchoosek(7, n) ¦ nthroot(r, 3) ¦ merge(r > 0, r, 0) ¦ ifelse(x > 0, x, n) ¦ power(r, 2)

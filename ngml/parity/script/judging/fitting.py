@@ -147,7 +147,11 @@ def _outputs_form(
             got = small_array(pair[0]) if zeros or value.ndim == 3 else None
             if got is None or got.size != value.size:
                 continue
-            if value.ndim == 3 and got.shape == np.moveaxis(value, 2, 0).shape:
+            if (
+                value.ndim == 3
+                and not task.options.guard
+                and got.shape == np.moveaxis(value, 2, 0).shape
+            ):
                 votes[place, "pages"] += has_pages or got.shape != value.shape
             gap = np.where(value.real < 0, np.nan, value - got.reshape(value.shape).astype(complex))
             for each in zeros:

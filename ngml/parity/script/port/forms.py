@@ -76,6 +76,7 @@ class Forms:
         )
         self._complex = choice("complex", lambda v: is_complex and any(x.dtype == float for x in v))
         self._stacks = choice("pages", lambda values: any(x.ndim == 3 for x in values))
+        self._stacks = _NONE if self._is_guarded else self._stacks
         self._empty = self._with("none", _is_empty)
         self._defaults = frozenset((p, "default") for p, _ in self._empty if len(p) == 2)
         has_pairs = any(first_pair(sample.args) is not None for sample in samples)

@@ -14,8 +14,10 @@ from ngml.parity.translate.values.conversions import as_kind, converted
 from ngml.parity.translate.values.joining import nothing
 from ngml.parity.translate.values.subscripts import Subscript
 from ngml.parity.translate.values.types import (
+    BOOL,
     COLUMN,
     EMPTY,
+    FLAT,
     MATRIX,
     NOTHING,
     ROW,
@@ -61,10 +63,12 @@ class Part:
             return self._item(target, Kind.RECORDS, value)
         if value.type[:2] == (Kind.CELL, SCALAR):
             return self._item(target, Kind.CELL, subscripts.content(value, [subscripts.FIRST]))
-        place = self._place(target.base, None)
-        return self._changed(
-            target, place, lambda base, where: storing.stored(base, where, value, self._grows(base))
-        )
+        is_led = self._is_led_by_data(target)
+
+        def store(base: Value, where: Sequence[Subscript]) -> storing.Change:
+            return storing.stored(base, where, value, is_led or self._grows(base))
+
+        return self._changed(target, self._place(target.base, None), store)
 
     def deleted(self) -> list[str]:
         """Return the lines that delete it."""
@@ -116,6 +120,14 @@ class Part:
         return (
             bool(starts_small or base.type.items) or self._variable.name in self._scope.trace.grown
         )
+
+    def _is_led_by_data(self, target: tree.Index) -> bool:
+        """Whether an argument's values say where to assign in a vector that is made here."""
+        names = (each for each in tree.walk(*target.arguments) if isinstance(each, tree.Name))
+        variables = filter(None, map(self._scope.variables.of, names))
+        given = [each.type for each in variables if each.is_parameter and each.type]
+        is_data = any(each.shape in FLAT and each.element is not BOOL for each in given)
+        return is_data and len(target.arguments) == 1 and not self._variable.is_parameter
 
     def _place(self, node: Expression, type: Type | None) -> Place:
         """Return a place, now that it is to hold this type as well."""

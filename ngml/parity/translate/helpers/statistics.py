@@ -111,3 +111,16 @@ def _is_prime(n: Any) -> Any:
 def _combinations(v: Any, k: int) -> Any:
     """Return each choice of k elements as a row."""
     return np.array(list(itertools.combinations(v, k)), v.dtype).reshape(-1, k)
+
+
+def _row_among(rows: Any, among: Any) -> Any:
+    """Return whether a row, or each of several, is a row of a matrix, and its last place or −1."""
+    last = {tuple(row): place for place, row in enumerate(among)}
+    places = np.apply_along_axis(lambda row: last.get(tuple(row), -1), -1, rows)
+    return (places >= 0)[()], places[()]
+
+
+def _factors(n: int) -> Any:
+    """Return the prime factors of a number."""
+    least = next((d for d in range(2, math.isqrt(n) + 1) if n % d == 0), None)
+    return np.append(least, _factors(n // least)) if least else np.array([n])

@@ -179,6 +179,7 @@ patterns(
     """
     nchoosek(one, one) -> scalar: np.round(scipy.special.binom({0}, {1}))
     nchoosek(vector, count) -> like matrix: _combinations({0}, {1})
+    factor(count) -> integer row: _factors({0})
     primes(count) -> integer row: np.flatnonzero(_is_prime(np.arange({0:+} + 1)))
     psi(count, one) -> scalar: scipy.special.polygamma({0}, {1})[()]
     isreal(numbers) -> truth: np.all(np.isreal({0}))

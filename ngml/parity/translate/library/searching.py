@@ -142,6 +142,17 @@ def _ismember(call: Call, x: Value, among: Value) -> Value:
     return outputs(f"_member({x}, {among})", type, type.of(INT), shifts=(0, 1))
 
 
+@built_in("ismember")
+def _ismember_rows(_: Call, x: Value, among: Value, how: Value) -> Value | None:
+    if how.constant != "rows":
+        return None
+    if x.type.shape is ROW:
+        code, shape = f"_row_among({x}, {as_matrix(among)})", SCALAR
+    else:
+        code, shape = f"_row_among({as_matrix(x)}, {as_matrix(among)})", COLUMN
+    return outputs(code, array(shape, BOOL), array(shape, INT), shifts=(0, 1))
+
+
 @built_in("sortrows")
 def _sortrows(_: Call, x: Value, columns: Value | None = None) -> Value:
     x, by = as_matrix(x), f", {as_integers(columns)}" if columns else ""

@@ -90,6 +90,8 @@ def _numel(_: Call, x: Value) -> Value:
 
 @built_in("length")
 def _length(_: Call, x: Value) -> Value:
+    if x.type.is_open:
+        return Value(f"min(max(_size({x})), {count_of(x)})", COUNT)
     if x.type.shape in (MATRIX, CUBE):
         return Value(f"min(max({x:.}.shape), {x:.}.size)", COUNT)
     return count_of(x)

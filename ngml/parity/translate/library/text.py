@@ -216,6 +216,7 @@ patterns(
     num2str(one, count) -> text: _sprintf("%.*g", {1}, {0})
     int2str(one) -> text: _sprintf("%d", _round({0}))
     str2double(text) -> scalar: _str2double({0})
+    str2num(text) -> scalar: np.float64({0})
     strtrim(text) -> text: {0:.}.strip()
     strtrim(cell) -> same: [_x.strip() for _x in {0}]
     strrep(text, text, text) -> text: {0:.}.replace({1}, {2})
