@@ -11,6 +11,7 @@ import sys
 import pytest
 from PIL import Image, ImageDraw
 
+from ngml.grading.solutions.workspace import Workspace
 from ngml.vision.lettering import bundled_font
 
 WITHOUT_NUMBA = """
@@ -83,3 +84,10 @@ def test_large_work_is_done_without_numba(python):
     python("-c", WITHOUT_NUMBA)
     learn = "import sys; sys.modules['numba'] = None; from ngml.cli import main; main()"
     assert json.loads(python("-c", learn, "run", "ex8_cofi", "--no-plots", "--json"))
+
+
+def test_a_file_in_other_capitals_is_copied_under_the_name_that_octave_calls(tmp_path):
+    (tmp_path / "ex1").mkdir()
+    (tmp_path / "ex1/computecost.m").write_text("function J = computeCost()\nJ = 1;\nend\n")
+    copy = Workspace(tmp_path / "work").copy(tmp_path / "ex1")
+    assert "computeCost.m" in [file.name for file in copy.iterdir()]

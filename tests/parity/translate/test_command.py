@@ -22,7 +22,7 @@ BEFORE, SCRIPT = re.findall(r"```matlab\n(.*?)```", GUIDE, re.DOTALL)[:2]
 AFTER = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)[0]
 PROJECT = {
     "peaks_above.m": BEFORE,
-    "odd.m": "function y = odd(x)\n  y = 2 * x;\n  y = y + quadgk(@sin, 0, 1);\n  y = y - 1;\nend\n",
+    "odd.m": "function y = odd(x)\ny = 2 * x;\ny = y + quadgk(@sin, 0, 1);\ny = y - 1;\nend\n",
     "uses_odd.m": "function y = uses_odd(x)\n  y = odd(x) + 1;\nend\n",
     "idle.m": "function y = idle(A, v)\n  y = A * v;\nend\n",
     "shown.m": "function shown(x)\n  plot(x, 'color', hsv(1));\nend\n",

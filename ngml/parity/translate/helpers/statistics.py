@@ -116,7 +116,8 @@ def _combinations(v: Any, k: int) -> Any:
 def _row_among(rows: Any, among: Any) -> Any:
     """Return whether a row, or each of several, is a row of a matrix, and its last place or −1."""
     last = {tuple(row): place for place, row in enumerate(among)}
-    places = np.apply_along_axis(lambda row: last.get(tuple(row), -1), -1, rows)
+    places = np.array([last.get(tuple(row), -1) for row in np.atleast_2d(rows)], int)
+    places = places.reshape(rows.shape[:-1])
     return (places >= 0)[()], places[()]
 
 
