@@ -68,7 +68,7 @@ def plant(script, port, settings, count, seed):
         worker.start()
         capture(run, octave, settings.answers, 0, 1.0)
         until = started + check._SECONDS + check._TIMES * run.seconds
-        rows = check._judge_all(run, worker, settings, until)
+        rows = check.judge_port(run, worker, check.tasks_of(run, settings), settings.skip, until)
         rows = [row for row in rows if row.finding.status == Status.MATCHING]
         waiting = _drawn([row for row in rows if row.finding.python.file], rng)
         while count and (drawn := next(waiting, None)):

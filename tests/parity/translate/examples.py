@@ -72,9 +72,9 @@ conv2(A, S) ¦ conv2(A, S, 'valid') ¦ [y, z] = qr(A'); ¦ [y, z, u] = qr(A', 0)
 sprintf('%d and %s', numel(r), w) ¦ sprintf('%5.2f,', A) ¦ sprintf('%d %s|', x, w, n) ¦ sprintf('%d %5.1f', Inf, NaN)
 sprintf('%s=%*d%%\n', w, 4, n) ¦ sprintf('%g %e %x %c', x, x, 255, 'a') ¦ sprintf('a%db', []) ¦ sprintf('%s %s', 65, w)
 printf('%d\n', n); fprintf('a\n'); fprintf(1, '%s', w); puts(w); fputs(stdout, w); fprintf(stderr, ''); y = 1;
-disp(x); display(w); more off; format long; fflush(stdout); drawnow; warning('off', 'all'); warning('a %d', n); y = 1;
+disp(x); display(w); more off; format; fflush(stdout); drawnow; warning('off', 'no:such'); warning('a %d', n); y = 1;
 narginchk(0, 1); nargoutchk(0, 1); error(nargchk(0, 1, nargin)); validateattributes(x, {'numeric'}, {}); y = 1;
-svd_driver('gesvd'); assert(x > 1, 'no'); y = 1; ¦ try, error('a:b', 'at %d', n); catch it, y = it.message; end
+svd_driver('gesvd', 'local'); assert(x > 1, 'no'); y = 1; ¦ try, error('a:b', 'at %d', n); catch it, y = it.message; end
 try, try, print_usage(); catch it, rethrow(it); end, catch, y = x; end
 strcmp(w, 'a') ¦ strcmp(L, 'pear') ¦ strcmp(x, 'a') ¦ strcmpi('PEAR', L) ¦ strncmp(w, ' Tx', 2) ¦ strncmpi(w, ' tw', n)
 regexprep(w, '(\w)o', '$1$1') ¦ regexprep(L, 'a|e', '', 'once') ¦ regexp(w, 'w') ¦ regexp(w, 'o', 'once')
