@@ -1,5 +1,6 @@
 """The options that several commands share, as annotations: `def run(seed: Seed = 0)`."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -45,3 +46,9 @@ Dates = Annotated[
 Header = Annotated[
     bool | None, _reading("--header/--no-header", "", "Whether a line names the columns.")
 ]
+
+
+def share_data_with_script(data: Path | None = None) -> None:
+    """Name the data's folder by its full path, since a user's script runs elsewhere."""
+    if folder := data or os.environ.get("NGML_DATA"):
+        os.environ["NGML_DATA"] = str(Path(folder).resolve())

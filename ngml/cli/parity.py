@@ -1,12 +1,11 @@
 """`ngml parity`: Python against Octave."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from ngml.cli.options import Data, Json, Offline, Seed
+from ngml.cli.options import Data, Json, Offline, Seed, share_data_with_script
 from ngml.errors import InputError
 
 
@@ -72,8 +71,7 @@ def parity(
       ngml parity --script run.m --port my_package --out report --write-tests tests
     """
     if script and port:
-        if folder := data or os.environ.get("NGML_DATA"):
-            os.environ["NGML_DATA"] = str(Path(folder).resolve())  # the script runs elsewhere
+        share_data_with_script(data)
         limits = {"timeout": timeout, "budget": budget, "seed": seed}
         ok = _script(script, port, settings, rtol, out, write_tests, json, **limits)
     elif script or port or settings or write_tests or rtol is not None or budget is not None:

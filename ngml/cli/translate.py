@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ngml.cli.options import Json, Seed
+from ngml.cli.options import Json, Seed, share_data_with_script
 from ngml.errors import InputError
 
 
@@ -55,8 +55,7 @@ def translate(
         raise InputError(f"--out: expected a file whose name ends in .py; got {out}")
     if os.path.lexists(out) and not force:
         raise InputError(f"{out} is already there. Give another --out, or --force to replace it.")
-    if folder := os.environ.get("NGML_DATA"):
-        os.environ["NGML_DATA"] = str(Path(folder).resolve())  # the script runs elsewhere
+    share_data_with_script()
     settings = find_settings(None, script[0], out, None) if script else None
     done = proving.translate(path, script or (), settings, timeout, budget, seed)
     out.parent.mkdir(parents=True, exist_ok=True)

@@ -16,7 +16,6 @@ from ngml.parity.source import tree
 from ngml.parity.translate.drafting.evidence import Seen, Target, Trace
 from ngml.parity.translate.values.types import (
     BOOL,
-    COLUMN,
     COMPLEX,
     CUBE,
     EMPTY,
@@ -33,6 +32,7 @@ from ngml.parity.translate.values.types import (
     Type,
     join,
     join_all,
+    shape_with,
     struct,
 )
 
@@ -109,9 +109,7 @@ def type_of(value: Any) -> Type:
 def _shape(sizes: Sequence[int]) -> Shape:
     if len(sizes) > 2:
         return CUBE
-    return (
-        EMPTY if not any(sizes) else [[MATRIX, COLUMN], [ROW, SCALAR]][sizes[0] == 1][sizes[1] == 1]
-    )
+    return EMPTY if not any(sizes) else shape_with(sizes[0] == 1, sizes[1] == 1)
 
 
 def _common(values: Iterable[Any]) -> Type:

@@ -8,7 +8,7 @@ from ngml.parity.source.tree import Expression
 from ngml.parity.translate.drafting.copying import unshared
 from ngml.parity.translate.drafting.expressions import Expressions
 from ngml.parity.translate.drafting.parts import Part
-from ngml.parity.translate.values.code import ByHand, Value, Variable
+from ngml.parity.translate.values.code import ByHand, Value, Variable, output
 from ngml.parity.translate.values.conversions import as_integers, checked, converted
 from ngml.parity.translate.values.types import COLUMN, FLAT, INT, MATRIX, ROW, SCALAR, Kind, Type
 
@@ -78,8 +78,7 @@ class Assignments:
         used = {k: target for k, target in enumerate(targets) if not self._is_unused(target)}
         if len(used) == 1:
             ((k, target),) = used.items()
-            part = value.view(f"{value:.}[{k}]", types[k]).plus(shifts[k])
-            return self.assigned(target, part, keeps_shift=True)
+            return self.assigned(target, output(value, k), keeps_shift=True)
         names, after = ["_"] * len(types), []
         for k, target in used.items():
             is_whole = isinstance(target, tree.Name)

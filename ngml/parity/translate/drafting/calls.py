@@ -123,13 +123,3 @@ def _passed(scope: Scope, value: Value, signature: Signature, place: int) -> Val
         if not is_taken and (due.shape in (MATRIX, CUBE, *FLAT)):
             return as_shape(value, due.shape)
     return value
-
-
-def single(value: Value) -> Value:
-    """Return the first of a call's outputs."""
-    if value.type.kind is not Kind.SEVERAL:
-        return value
-    if not value.type.items:
-        raise ByHand("the result of a function that has none")
-    first = value.view(f"{value:.}[0]", value.type.items[0])
-    return first.plus(value.shifts[0]) if value.shifts else first

@@ -7,7 +7,7 @@ from ngml.parity.source import tree
 from ngml.parity.source.printing import printed
 from ngml.parity.source.tree import Expression
 from ngml.parity.translate.drafting import arguments
-from ngml.parity.translate.drafting.calls import call_function, call_handle, single
+from ngml.parity.translate.drafting.calls import call_function, call_handle
 from ngml.parity.translate.drafting.comments import decoded
 from ngml.parity.translate.drafting.evidence import Target
 from ngml.parity.translate.drafting.lambdas import anonymous
@@ -17,7 +17,7 @@ from ngml.parity.translate.library.making import FILLED
 from ngml.parity.translate.library.sizes import Size
 from ngml.parity.translate.library.table import BUILT_IN, Call, translated
 from ngml.parity.translate.values import joining, operators, subscripts
-from ngml.parity.translate.values.code import ByHand, Value, Variable, listed, number, text
+from ngml.parity.translate.values.code import ByHand, Value, Variable, listed, number, single, text
 from ngml.parity.translate.values.conversions import as_kind, as_numbers, as_text, checked
 from ngml.parity.translate.values.subscripts import Subscript
 from ngml.parity.translate.values.types import (

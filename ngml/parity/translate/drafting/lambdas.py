@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from ngml.parity.source import tree
 from ngml.parity.source.printing import printed
-from ngml.parity.translate.drafting.calls import single
 from ngml.parity.translate.drafting.evidence import Target
 from ngml.parity.translate.drafting.scope import Scope
 from ngml.parity.translate.library.table import BUILT_IN
-from ngml.parity.translate.values.code import ByHand, Value, Variable
+from ngml.parity.translate.values.code import ByHand, Value, Variable, single
 from ngml.parity.translate.values.types import FUNCTION, UNKNOWN
 
 Translate = Callable[[tree.Expression, int], Value]

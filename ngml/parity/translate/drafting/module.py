@@ -55,7 +55,7 @@ def module_text(drafts: Sequence[Draft]) -> str:
     last = [
         code for name, code in helpers.sources().items() if name in needed and code not in first
     ]
-    helping = any(name in _names(parts[0]) for name in needed)
+    helping = not needed.isdisjoint(_names(parts[0]))
     ordered = [*first, *last, *parts] if helping else [parts[0], *first, *parts[1:], *last]
     return "\n\n\n".join(filter(None, [_HEADING, "\n".join(imports), *ordered])) + "\n"
 

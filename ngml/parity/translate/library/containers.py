@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ngml.parity.translate.library.making import dimensions
 from ngml.parity.translate.library.table import Call, built_in, outputs, patterns
-from ngml.parity.translate.values.code import Value, listed, shared_by, truth
+from ngml.parity.translate.values.code import Value, listed, shared_by, single, truth
 from ngml.parity.translate.values.conversions import as_flat, as_kind, as_numbers
 from ngml.parity.translate.values.joining import joined
 from ngml.parity.translate.values.types import (
@@ -136,8 +136,8 @@ def _apply_to_each(call: Call, f: Value, *args: Value) -> Value | None:
         if result.type.kind is Kind.SEVERAL
         else (result.type,)
     )
-    if call.outputs < 2 and result.type.kind is Kind.SEVERAL:
-        result = Value(f"{result:.}[0]", types[0], shift=(result.shifts or (0,))[0])
+    if call.outputs < 2:
+        result = single(result)
     if not is_uniform:
         is_easy = shape in FLAT and call.outputs < 2
         return Value(f"[{result} {loop}]", cell(result.type, shape)) if is_easy else None

@@ -29,6 +29,7 @@ from ngml.parity.translate.values.types import (
     Shape,
     Type,
     array,
+    shape_with,
 )
 
 FILLED = {
@@ -74,7 +75,7 @@ def layout(args: Sequence[Value]) -> tuple[str, Type]:
         return f"_as_shape({sizes[0].code[1:]})", array(MATRIX, REAL, ROW, COLUMN)
     shape: Shape = CUBE
     if len(sizes) == 2:
-        shape = [[MATRIX, COLUMN], [ROW, SCALAR]][sizes[0].constant == 1][sizes[1].constant == 1]
+        shape = shape_with(sizes[0].constant == 1, sizes[1].constant == 1)
     kept = {SCALAR: [], ROW: sizes[1:], COLUMN: sizes[:1]}.get(shape, sizes)
     return (listed(kept) if len(kept) == 1 else f"({listed(kept)})"), array(shape)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from string import Formatter
 
-from ngml.parity.translate.values.code import ByHand, Value, listed
+from ngml.parity.translate.values.code import ByHand, Value, listed, shared_by
 from ngml.parity.translate.values.conversions import (
     as_count,
     as_flat,
@@ -178,11 +178,7 @@ def _pattern(kinds: list[str], results: list[str], template: str) -> Row:
         types = [_result(each.split(), args) for each in results]
         shifts = tuple(int("index" in each) for each in results)
         code = template.format(*ready, name=call.name)
-        shares = (
-            frozenset().union(*(each.shares for each in args))
-            if "view" in results[0]
-            else frozenset()
-        )
+        shares = shared_by(args) if "view" in results[0] else frozenset()
         if len(types) > 1:
             return outputs(code, *types, shifts=shifts)
         return Value(code, types[0], _loosest(template), shift=shifts[0], shares=shares)

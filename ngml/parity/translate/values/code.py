@@ -12,6 +12,7 @@ from ngml.parity.translate.values.types import (
     REAL,
     TEXT,
     TRUTH,
+    Kind,
     Origin,
     Type,
 )
@@ -162,3 +163,18 @@ def listed(values: Iterable[Value]) -> str:
 
 def shared_by(values: Iterable[Value]) -> frozenset[Variable]:
     return frozenset().union(*(each.shares for each in values))
+
+
+def output(call: Value, place: int) -> Value:
+    """Return one of a call's several outputs."""
+    one = call.view(f"{call:.}[{place}]", call.type.items[place])
+    return one.plus(call.shifts[place]) if call.shifts else one
+
+
+def single(value: Value) -> Value:
+    """Return a value, or the first of a call's outputs."""
+    if value.type.kind is not Kind.SEVERAL:
+        return value
+    if not value.type.items:
+        raise ByHand("the result of a function that has none")
+    return output(value, 0)

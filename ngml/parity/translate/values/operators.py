@@ -35,6 +35,7 @@ from ngml.parity.translate.values.types import (
     Origin,
     Type,
     array,
+    shape_with,
 )
 
 _COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
@@ -280,9 +281,7 @@ def _product(left: Value, right: Value) -> Value:
         return Value(code, array(MATRIX, element, SCALAR, ROW, COLUMN))
     if (a, b) == (COLUMN, ROW):
         return Value(f"np.outer({left}, {right})", array(MATRIX, element))
-    shape = {(True, True): SCALAR, (True, False): ROW, (False, True): COLUMN}.get(
-        (a is ROW, b is COLUMN), MATRIX
-    )
+    shape = shape_with(a is ROW, b is COLUMN)
     maybe = (left.type.maybe & {ROW}) | (right.type.maybe & {COLUMN}) if shape is MATRIX else ()
     left = left if a is ROW else as_matrix(left)
     right = right if b is COLUMN else as_matrix(right)
@@ -297,5 +296,5 @@ def _solved(A: Value, b: Value) -> Value:
         return Value(code, array(MATRIX, element, SCALAR, ROW, COLUMN))
     is_flat, has_one = b.type.shape is COLUMN, A.type.shape is COLUMN
     code = f"_solve({as_matrix(A)}, {b if is_flat else as_matrix(b)})"
-    shape = [[MATRIX, ROW], [COLUMN, SCALAR]][is_flat][has_one]
+    shape = shape_with(has_one, is_flat)
     return Value(code + ".squeeze(0)[()]" * has_one, array(shape, element))

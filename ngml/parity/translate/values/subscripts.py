@@ -34,6 +34,7 @@ from ngml.parity.translate.values.types import (
     Type,
     array,
     item_of,
+    shape_with,
 )
 
 _AXES = {ROW: 1, COLUMN: 0}  # along which a vector lies
@@ -211,7 +212,7 @@ def indexing(subscripts: Sequence[Subscript]) -> tuple[str, Shape]:
     subscripts = [each.flat() for each in subscripts]
     kept = [not each.is_one for each in subscripts]
     is_deep = kept[2:] == [True]
-    shape = CUBE if is_deep else [[SCALAR, ROW], [COLUMN, MATRIX]][kept[0]][kept[1]]
+    shape = CUBE if is_deep else shape_with(not kept[0], not kept[1])
     codes = [":" if each.code == "0:" else each.code for each in subscripts]
     lists = sum(each.listed for each in subscripts)
     if is_deep:  # every axis stays

@@ -119,6 +119,13 @@ def array(shape: Shape, element: Element = REAL, *maybe: Shape) -> Type:
     return Type(Kind.NUMBER, shape, element, frozenset(maybe))
 
 
+def shape_with(one_row: bool, one_column: bool) -> Shape:
+    """Return the shape of a two-dimensional array."""
+    if one_row:
+        return SCALAR if one_column else ROW
+    return COLUMN if one_column else MATRIX
+
+
 def cell(item: Type | None, shape: Shape = ROW) -> Type:
     return Type(Kind.CELL, shape, item=item)
 
